@@ -1,0 +1,1 @@
+"""The word lists, installed as polcli.lexicons."""

@@ -1,0 +1,60 @@
+"""Array types, and operations on runs of a flat array."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+Hashes = NDArray[np.uint64]
+
+
+def offsets(lengths: Ints) -> Ints:
+    """Where each run starts, and last of all their total length."""
+    result = np.zeros(len(lengths) + 1, dtype=np.intp)
+    np.cumsum(lengths, out=result[1:])
+    return result
+
+
+def owners(lengths: Ints) -> Ints:
+    """For each element, the number of its run."""
+    return np.repeat(np.arange(len(lengths)), lengths)
+
+
+def spans(starts: Ints, lengths: Ints) -> Ints:
+    """The ranges [start, start + length), end to end."""
+    bounds = offsets(lengths)
+    result: Ints = np.repeat(starts - bounds[:-1], lengths)
+    result += np.arange(bounds[-1])
+    return result
+
+
+def run_starts(values: NDArray[Any]) -> Ints:
+    """The index at which each run of equal values starts."""
+    is_start = np.ones(len(values), dtype=bool)
+    np.not_equal(values[1:], values[:-1], out=is_start[1:])
+    return np.flatnonzero(is_start)
+
+
+def totals(groups: Ints, values: NDArray[Any], count: int) -> Floats:
+    """The sum of the values in each of `count` groups."""
+    return np.bincount(groups, values, minlength=count).astype(np.float64, copy=False)
+
+
+class Growing:
+    """An array that is appended to in amortised constant time."""
+
+    def __init__(self, first: NDArray[Any]) -> None:
+        self._store = first
+        self.values = first
+
+    def extend(self, more: NDArray[Any]) -> None:
+        used = len(self.values)
+        needed = used + len(more)
+        if needed > len(self._store):
+            self._store = np.empty((2 * needed, *more.shape[1:]), dtype=self._store.dtype)
+            self._store[:used] = self.values
+        self._store[used:needed] = more
+        self.values = self._store[:needed]

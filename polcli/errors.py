@@ -1,0 +1,17 @@
+"""The errors that users can mend. Each message is one line: where, cause, remedy."""
+
+
+class PolcliError(Exception):
+    """Base of every error that polcli raises on purpose."""
+
+
+class InputError(PolcliError):
+    """The data is at fault."""
+
+
+class UsageError(PolcliError):
+    """The call is at fault."""
+
+
+class UpstreamError(InputError):
+    """An earlier command in the pipe failed; the message is its own."""

@@ -1,0 +1,1 @@
+"""Word lists: reading them, and finding their terms in a batch."""

@@ -1,0 +1,45 @@
+"""Replace a file whole, or not at all."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from polcli.errors import InputError
+
+
+def check_writable(path: Path) -> None:
+    """Fail before long work, not after it."""
+    folder = path.resolve().parent
+    if path.is_dir():
+        raise InputError(f"{path}: is a folder. Name a file.")
+    if not _is_device(path) and not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise InputError(f"{path}: its folder is missing or read-only. Choose another path.")
+
+
+def _is_device(path: Path) -> bool:
+    return path.exists() and not path.is_file()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes `path`'s place and permissions if the block ends without an error."""
+    check_writable(path)
+    if _is_device(path):
+        with path.open("wb") as device:
+            yield device
+        return
+    target = path.resolve()
+    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                os.fchmod(file.fileno(), target.stat().st_mode & 0o777)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,89 @@
+"""Some records, with where they came from."""
+
+import json
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from polcli.arrays import Floats
+from polcli.errors import InputError
+
+# A value read from JSONL stays undecoded (msgspec.Raw), so it is written back exactly. Read it with value_of.
+Record = dict[str, Any]
+Say = Callable[[str], None]
+
+
+def value_of(record: Record, field: str) -> Any:
+    value = record.get(field)
+    if type(value) is not msgspec.Raw:
+        return value
+    try:
+        return msgspec.json.decode(value)
+    except msgspec.DecodeError:  # half an emoji, or a number out of range
+        return json.loads(bytes(value))
+
+
+class RecordError(InputError):
+    """One line is at fault."""
+
+    def __init__(self, message: str, line: int = 0) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+@dataclass
+class Block:
+    records: list[Record]
+    source: str
+    lines: Sequence[int]
+
+    def __len__(self) -> int:
+        return len(self.records)
+
+    def error(self, index: int, cause: str) -> RecordError:
+        return RecordError(f"{self.source}:{self.lines[index]}: {cause}", self.lines[index])
+
+    def subset(self, indices: Sequence[int]) -> "Block":
+        """The same record objects, not copies."""
+        return Block([self.records[i] for i in indices], self.source, [self.lines[i] for i in indices])
+
+    def values(self, field: str) -> list[Any]:
+        return [value_of(record, field) for record in self.records]
+
+    def numbers(self, field: str) -> Floats:
+        """NaN where the field is null or missing."""
+        values = self.values(field)
+        for index, value in enumerate(values):
+            if value is not None and (type(value) not in (int, float) or not -math.inf < value < 1e308):
+                raise self.error(index, f'"{field}" must be a number or null, not {shown(value)}.')
+        return np.array(values, dtype=np.float64)
+
+    def require(self, field: str, remedy: str) -> None:
+        for index, record in enumerate(self.records):
+            if field not in record:
+                raise self.error(index, f'no "{field}" field (found: {field_names(record)}). {remedy}')
+
+    def write(self, field: str, values: Iterable[Any]) -> None:
+        for record, value in zip(self.records, values, strict=True):
+            record[field] = value
+
+    def drop(self, fields: frozenset[str]) -> None:
+        for record in self.records:
+            if not fields.isdisjoint(record):
+                for field in fields:
+                    record.pop(field, None)
+
+
+def shown(value: Any, most: int = 40) -> str:
+    """A user's value, short and on one line, for a message."""
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def field_names(record: Record, most: int = 25) -> str:
+    names = [name[:40] for name in record]
+    return ", ".join(names[:most] + ["…"] * (len(names) > most)) or "none"

@@ -1,0 +1,28 @@
+"""The fields that polcli writes. Any other field is the user's, and passes through."""
+
+DEFAULT_TEXT_FIELDS = ("text",)
+
+PREFIX = "pol_"
+TEXT_FIELD = "pol_text_field"
+LANG = "pol_lang"
+TOKENS = "pol_tokens"
+TAGS = "pol_tags"
+SCORE = "pol_score"
+LABEL = "pol_label"
+HITS = "pol_hits"
+CONFIDENCE = "pol_confidence"
+RANK = "pol_rank"
+TEACHER = "pol_teacher"
+SELECTED = "pol_selected"
+RATIO = "pol_ratio"
+PROB = "pol_prob"
+EVIDENCE = "pol_evidence"
+ERROR = "pol_error"
+
+# Writing a score makes these stale.
+DERIVED_FROM_SCORE = frozenset({HITS, RANK, SELECTED, RATIO, PROB, EVIDENCE})
+
+POSITIVE = "positive"
+NEGATIVE = "negative"
+MIXED = "mixed"
+LABEL_OF_SIGN = {1: POSITIVE, -1: NEGATIVE, 0: None}

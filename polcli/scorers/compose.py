@@ -1,0 +1,160 @@
+"""The compositional scorer: a cascade of rules that passes polarity from words to phrases, clauses and the document."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from polcli.arrays import Floats, Ints, run_starts
+from polcli.lexicon.entries import Role
+from polcli.lexicon.matcher import Matcher
+from polcli.scorers.hits import Hits
+from polcli.scorers.scopes import Scopes
+from polcli.text.batch import Batch
+from polcli.text.tagger import Tag
+
+CLEAR_GRADE = 2.0
+NEGATED_PRAISE = -1.0
+NEGATED_BLAME = -0.5
+OPENING_TOKENS = 20
+CLOSING_TOKENS = 40
+
+
+class Scale(NamedTuple):
+    """Multiply praise and blame."""
+
+    praise: float
+    blame: float
+    spares_fixed: bool = False
+
+    def __call__(self, hits: Hits, rule: str, which: Ints) -> None:
+        hits.scale(rule, which[~hits.fixed[which]] if self.spares_fixed else which, self.praise, self.blame)
+
+
+class Negate(NamedTuple):
+    """Give praise, blame or both their negated grades."""
+
+    praise: bool = True
+    blame: bool = True
+
+    def __call__(self, hits: Hits, rule: str, which: Ints) -> None:
+        negated = _negated_grades(hits, which)
+        is_blame = np.where(hits.grades[which] == 0, negated > 0, hits.grades[which] < 0)
+        chosen = np.where(is_blame, self.blame, self.praise) & ~hits.fixed[which]
+        hits.reweigh(rule, which[chosen], negated[chosen])
+
+
+def _negated_grades(hits: Hits, which: Ints) -> Floats:
+    grades, listed = hits.grades[which], hits.meanings.negated[hits.spans.entry[which]]
+    return np.where(np.isnan(listed), grades * np.where(grades > 0, NEGATED_PRAISE, NEGATED_BLAME), listed)
+
+
+def _degree_words(s: Scopes) -> Ints:
+    """Graded words that only say how much of the next one."""
+    words = s.starting_at(s.of(Role.INTENSIFIER, Role.DETENSIFIER).start)
+    return words[np.isin(words, s.neighbours)]
+
+
+def _modifiers(s: Scopes, sign: int) -> Ints:
+    """Adjectives and adverbs of this sign, right before a hit of the other."""
+    weights, pairs = s.hits.weights, s.neighbours
+    pairs = pairs[(sign * weights[pairs] > 0) & (sign * weights[pairs + 1] < 0) & ~s.hits.fixed[pairs + 1]]
+    return pairs[np.isin(s.batch.tags(s.hits.spans.start[pairs]), (Tag.ADJ, Tag.ADV))]
+
+
+def _excessive(s: Scopes) -> Ints:
+    """Mild praise after "too"."""
+    words = s.starting_at(s.of(Role.EXCESS).end)
+    return words[s.hits.grades[words] < CLEAR_GRADE]
+
+
+def _admiring_excess(s: Scopes) -> Ints:
+    """A "too" before clear praise."""
+    words = s.starting_at(s.of(Role.EXCESS).start)
+    words = words[np.isin(words, s.neighbours)]
+    return words[s.hits.grades[words + 1] >= CLEAR_GRADE]
+
+
+def _quoted(s: Scopes) -> Ints:
+    is_quote, spans = s.batch.vocabulary.is_word('"'), s.hits.spans
+    return np.flatnonzero(is_quote[s.batch.tokens[spans.start - 1]] & is_quote[s.batch.tokens[spans.end]])
+
+
+def _narration(s: Scopes) -> Ints:
+    return np.flatnonzero(s.sentences_with(s.of(Role.NARRATION).start) & ~s.sentences_with(s.of(Role.COMMENT).start))
+
+
+def _comment(s: Scopes) -> Ints:
+    return np.flatnonzero(s.sentences_with(s.of(Role.COMMENT).start))
+
+
+def _sentences_with(word: str) -> Callable[[Scopes], Ints]:
+    return lambda s: np.flatnonzero(s.sentences_with(s.positions_of(word)))
+
+
+def _repeats(s: Scopes) -> Ints:
+    """Every use of a term, with one sign, after its first in the document."""
+    hits = s.hits
+    keys = (hits.documents * len(hits.meanings.role) + hits.spans.entry) * 2 + (hits.weights > 0)
+    keys, order = np.divmod(np.sort(keys * len(hits) + np.arange(len(hits))), max(len(hits), 1))
+    return np.delete(order, run_starts(keys))
+
+
+def _middle(s: Scopes) -> Ints:
+    starts = s.batch.document_starts
+    long = np.flatnonzero(np.diff(starts) > OPENING_TOKENS + CLOSING_TOKENS)
+    return s.hits.within(starts[long] + OPENING_TOKENS, starts[long + 1] - CLOSING_TOKENS)
+
+
+class Rule(NamedTuple):
+    name: str
+    example: str
+    select: Callable[[Scopes], Ints]
+    effect: Callable[[Hits, str, Ints], None]
+
+
+# fmt: off
+RULES = [
+    # Words to phrases
+    Rule("negation", "not such an *easy* task", Scopes.negated, Negate()),
+    Rule("shifter", "far from *perfect*", lambda s: s.shifted(Role.SHIFTER), Negate()),
+    Rule("praise-undone", "lacks any *charm*", lambda s: s.shifted(Role.SHIFTNEG), Negate(blame=False)),
+    Rule("blame-undone", "solved every *problem*", lambda s: s.shifted(Role.SHIFTPOS), Negate(praise=False)),
+    Rule("gone", "the *pain* has vanished", lambda s: s.shifted(Role.SHIFTER_BACK), Negate()),
+    Rule("degree-word", "*ridiculously* good", _degree_words, Scale(0, 0)),
+    Rule("admiring-too", "*too* delicious to share", _admiring_excess, Scale(0, 0)),
+    Rule("too", "too *sweet*", _excessive, Scale(0, 1)),
+    Rule("blame-modifier", "a fake *smile*", lambda s: _modifiers(s, -1) + 1, Scale(0, 1)),
+    Rule("blame-head", "a *perfect* misery", lambda s: _modifiers(s, +1), Scale(0, 1)),
+    Rule("intensifier", "very *good*", lambda s: s.next_words(Role.INTENSIFIER, 2), Scale(1.4, 1.4)),
+    Rule("detensifier", "a bit *slow*", lambda s: s.next_words(Role.DETENSIFIER, 2), Scale(0.6, 0.6)),
+    Rule("scare-quotes", 'a "*luxury*" room', _quoted, Scale(0, 0.5)),
+    # Phrases to clauses
+    Rule("comparison", "duller than the *great* original", lambda s: s.next_words(Role.THAN, 4), Scale(0.3, 0.3, True)),
+    Rule("wish", "would have been *great*", lambda s: s.rest_of_clause(Role.COUNTERFACTUAL), Scale(-0.3, 0.7, True)),
+    Rule("condition", "if you want a *good* one", lambda s: s.rest_of_clause(Role.CONDITION), Scale(0.3, 0.5, True)),
+    Rule("modal", "you might *enjoy* it", lambda s: s.next_words(Role.MODAL, 3), Scale(0.8, 0.8, True)),
+    Rule("elsewhere", "my old one was *great*", lambda s: s.rest_of_clause(Role.ELSEWHERE), Scale(0.4, 0.5, True)),
+    # Clauses to sentences
+    Rule("concession", "despite the *noise*", lambda s: s.rest_of_clause(Role.CONCESSION), Scale(0.4, 0.4)),
+    Rule("before-contrast", "*nice*, but useless", lambda s: s.sentence_so_far(Role.CONTRAST), Scale(0.5, 0.5)),
+    Rule("after-contrast", "nice, but *useless*", lambda s: s.rest_of_sentence(Role.CONTRAST), Scale(1.2, 1.2)),
+    Rule("question", "is it any *good*?", _sentences_with("?"), Scale(0.3, 1)),
+    Rule("exclamation", "*great*!", _sentences_with("!"), Scale(1.2, 1.2)),
+    # Sentences to the document
+    Rule("conclusion", "overall, *good*", lambda s: s.rest_of_sentence(Role.CONCLUSION), Scale(1.5, 1.5)),
+    Rule("narration", "he is a *brilliant* thief", _narration, Scale(0.7, 0.7)),
+    Rule("comment", "I think this is *good*", _comment, Scale(1.2, 1.2)),
+    Rule("middle", "a hit far from the start and the end", _middle, Scale(0.7, 0.7)),
+    Rule("repeat", "great sound, *great* price", _repeats, Scale(0.6, 0.6)),
+    Rule("blame", "reviewers blame less readily than they praise", lambda s: np.flatnonzero(s.hits.weights < 0), Scale(1, 1.2)),
+]
+# fmt: on
+
+
+def compose(batch: Batch, matcher: Matcher) -> Hits:
+    hits = Hits(batch, matcher)
+    scopes = Scopes(hits)
+    for rule in RULES:
+        rule.effect(hits, rule.name, rule.select(scopes))
+    return hits

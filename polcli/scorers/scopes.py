@@ -1,0 +1,151 @@
+"""Which hits an operator, such as "not" or "although", acts on."""
+
+from functools import cached_property
+
+import numpy as np
+
+from polcli.arrays import Bools, Ints, spans
+from polcli.lexicon.entries import NEGATORS, SHIFTERS, Role
+from polcli.lexicon.matcher import Spans
+from polcli.scorers.chunker import reach_of_next_chunk
+from polcli.scorers.hits import Hits
+from polcli.text.vocabulary import Kind
+
+LONGEST_SCOPE = 25
+NEGATION_REACH = 10
+UNTAGGED_NEGATION_REACH = 5
+BACKWARD_REACH = 4
+
+
+class _Boundaries:
+    """Sorted positions, and the nearest on either side of any other."""
+
+    def __init__(self, positions: Ints) -> None:
+        self._positions = positions
+
+    def next(self, positions: Ints) -> Ints:
+        return self._positions.take(np.searchsorted(self._positions, positions), mode="clip")
+
+    def previous(self, positions: Ints) -> Ints:
+        return self._positions.take(np.searchsorted(self._positions, positions) - 1, mode="clip")
+
+
+class Scopes:
+    def __init__(self, hits: Hits) -> None:
+        self.hits = hits
+        self.batch = hits.batch
+        self.of = hits.matches.of
+        self._sentences = _Boundaries(self.batch.sentence_starts)
+        is_boundary = self.batch.kinds >= Kind.PAUSE
+        is_boundary[self.of(Role.CONTRAST, Role.CONCESSION, Role.CLAUSE, Role.CONDITION).start] = True
+        self._clauses = _Boundaries(np.flatnonzero(is_boundary))
+        is_boundary[self.of(Role.AND, Role.THAN, *NEGATORS).start] = True
+        self._negation_stops = _Boundaries(np.flatnonzero(is_boundary))
+
+    def _marks(self, positions: Ints) -> Bools:
+        marks = np.zeros(len(self.batch.tokens), dtype=bool)
+        marks[positions] = True
+        return marks
+
+    def next_words(self, role: Role, count: int) -> Ints:
+        """The first hit within a few words of each such operator."""
+        starts = self.of(role).end
+        ends = np.minimum(starts + count, self._negation_stops.next(starts))
+        first = self.hits.before[starts]
+        return first[first < self.hits.before[ends]]
+
+    def rest_of_clause(self, role: Role) -> Ints:
+        starts = self.of(role).end
+        return self.hits.within(starts, np.minimum(starts + LONGEST_SCOPE, self._clauses.next(starts)))
+
+    def rest_of_sentence(self, role: Role) -> Ints:
+        starts = self.of(role).end
+        return self.hits.within(starts, np.minimum(starts + LONGEST_SCOPE, self._sentences.next(starts)))
+
+    def sentence_so_far(self, role: Role) -> Ints:
+        """The hits before each such operator; in the sentence before, if it opens its own."""
+        ends = self.of(role).start
+        opens_document = self._marks(self.batch.document_starts)[ends - 1]
+        starts = np.where(opens_document, ends, self._sentences.previous(ends - 1))
+        return self.hits.within(np.maximum(starts, ends - LONGEST_SCOPE), ends)
+
+    def sentences_with(self, positions: Ints) -> Bools:
+        """For each hit, whether its sentence holds one of the positions."""
+        holds = np.zeros(len(self.batch.sentence_starts), dtype=bool)
+        holds[self.batch.sentence_of[positions]] = True
+        return holds[self._hit_sentences]
+
+    @cached_property
+    def _hit_sentences(self) -> Ints:
+        return self.batch.sentence_of[self.hits.spans.start]
+
+    def positions_of(self, word: str) -> Ints:
+        return np.flatnonzero(self.batch.vocabulary.is_word(word).take(self.batch.tokens))
+
+    @cached_property
+    def neighbours(self) -> Ints:
+        """Each hit that the next one follows directly."""
+        return np.flatnonzero(self.hits.spans.end[:-1] == self.hits.spans.start[1:])
+
+    def starting_at(self, positions: Ints) -> Ints:
+        return self.hits.within(positions, positions + 1)
+
+    @cached_property
+    def _word_marks(self) -> tuple[Bools, Bools, Bools, Bools]:
+        hit_or_shifter = np.concatenate([self.hits.spans.start, self.of(*SHIFTERS).start])
+        bridges, light = self.of(Role.BRIDGE).start, self.of(Role.LIGHT, Role.BRIDGE).start
+        marks = map(self._marks, (hit_or_shifter, light, self.of(Role.DEFINITE).start, bridges))
+        return next(marks), next(marks), next(marks), next(marks)
+
+    def _reach(self, operators: Spans) -> Ints:
+        """Where the scope of each negator or shifter ends."""
+        starts = operators.end
+        stops = self._negation_stops.next(starts)
+        if not self.batch.is_tagged:
+            return np.minimum(starts + UNTAGGED_NEGATION_REACH, stops)
+        ends: Ints = np.minimum(starts + NEGATION_REACH, stops)
+        # Only a scope with more than one word, and something to act on, needs chunking.
+        is_target, is_light, is_definite, is_bridge = self._word_marks
+        grid = np.minimum(starts[:, None] + np.arange(NEGATION_REACH), ends[:, None])
+        targets = is_target[grid] & (grid < ends[:, None])
+        open_ = np.flatnonzero(targets[:, 1:].any(axis=1))
+        grid, targets = grid[open_], targets[open_]
+        tags = self.batch.tags(grid.ravel()).reshape(grid.shape)
+        reach = reach_of_next_chunk(tags, targets, is_light[grid], is_definite[grid])
+        first_target = targets.argmax(axis=1)
+        is_wide = self.hits.meanings.role[operators.entry[open_]] == Role.NEGATOR_WIDE
+        is_wide |= (is_bridge[grid] & (np.arange(NEGATION_REACH) < np.minimum(reach, first_target)[:, None])).any(axis=1)
+        reach = np.where(is_wide, np.maximum(reach, first_target + 1), reach)
+        ends[open_] = np.minimum(ends[open_], starts[open_] + reach)
+        return ends
+
+    @cached_property
+    def _negations(self) -> tuple[Spans, Ints]:
+        negators = self.of(*NEGATORS)
+        return negators, self._reach(negators)
+
+    def negated(self) -> Ints:
+        negators, ends = self._negations
+        hits = self.hits
+        looks_back = (hits.meanings.role[negators.entry] == Role.NEGATOR_AROUND) & (
+            hits.before[ends] == hits.before[negators.end]
+        )
+        return np.concatenate([hits.within(negators.end, ends), self._just_before(negators.start[looks_back])])
+
+    def _just_before(self, positions: Ints) -> Ints:
+        starts = np.maximum(positions - BACKWARD_REACH, self._clauses.previous(positions))
+        last = self.hits.before[positions] - 1
+        return last[last >= self.hits.before[starts]]
+
+    @cached_property
+    def _is_negated(self) -> Bools:
+        negators, ends = self._negations
+        return self._marks(spans(negators.end, ends - negators.end))
+
+    def shifted(self, role: Role) -> Ints:
+        """A shifter that is itself negated shifts nothing: "never fails to delight"."""
+        shifters = self.of(role)
+        shifters = shifters[~self._is_negated[shifters.start]]
+        if role == Role.SHIFTER_BACK:
+            return self._just_before(shifters.start)
+        return self.hits.within(shifters.end, self._reach(shifters))

@@ -1,0 +1,116 @@
+"""Where tokens start and end, and the word that each stands for."""
+
+import html
+import re
+from collections.abc import Callable, Sequence
+from itertools import islice, product
+from unicodedata import normalize
+
+import numpy as np
+
+from polcli.text.language import Language
+
+BREAK_MARK = "\u2029"
+SENTENCE_ENDS = ".!?…。！？"
+CLOSERS = "\"')]”»"
+
+_BLOCK_TAG = re.compile(r"</?(?i:br|p|div|li|ul|ol|tr|td|h[1-6]|hr|blockquote)(?:[\s/][^<>]{0,2000})?>")
+# An attribute needs its "=": "<not worth it>" is text.
+_INLINE_TAG = re.compile(
+    r"<(?:/?(?i:[abisu]|em|strong|span|font|img|small|big|su[bp]|code|pre|table|tbody|html|body|center|mark)\s{0,9}/?"
+    r"|[A-Za-z][\w:-]{0,30}\s{1,9}[\w:-]{1,40}=[^<>]{0,2000}|/[A-Za-z][\w:]{0,30}|!--[^<>]{0,2000}--)>"
+)
+_ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,10});")
+# A line that goes on in lower case was only wrapped.
+_LINE_END = re.compile(r"\n(?![ \t]{0,8}[a-zß-ÿ])")
+_APOSTROPHE = re.compile("â€™|[’‘ʼ´`\x92]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u200c\u200e\u200f\u2060\ufeff\x7f-\x9f]")
+_HASHTAG = re.compile(r"#[^\W\d_]\w*")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
+_ELONGATED = re.compile(r"([^\W\d_])\1\1+")
+_REPEATED_MOUTH = re.compile(r"([()\[\]dp3*-])\1+$")
+_MOST_SPELLINGS = 16
+_LONGEST_WORD = 100
+_OFTEN_DOUBLED = frozenset("flmnprst")
+
+_LETTER = r"[^\W\d_]"
+_WORD_PART = r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0963\u0e31-\u0e4e])"
+
+
+def strip_markup(text: str) -> str:
+    """Replace HTML and line ends by the characters and sentence breaks that they stand for."""
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]};"), text)
+    if "<" in text:
+        text = _INLINE_TAG.sub(" ", _BLOCK_TAG.sub(f" {BREAK_MARK} ", text))
+    if "\n" in text:
+        text = _LINE_END.sub(f" {BREAK_MARK} ", text)
+    return text
+
+
+def token_finder(language: Language) -> Callable[[str], list[str]]:
+    """A function that cuts tab-separated chunks into tokens, the tabs among them. Every branch takes linear time."""
+
+    def either(forms: Sequence[str]) -> str:
+        return f"(?i:{'|'.join(map(re.escape, forms))})" if forms else "(?!)"
+
+    clitic = rf"{either(language.clitics)}(?!\w)"
+    branches = [
+        r"[A-Za-z]{2,}+(?=[\t,!?)\"])|[\t,\"]|[A-Za-z]{7,}+(?=\.\t)|\.(?=\t)",  # most tokens, found first for speed
+        r"(?i:https?://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)']",
+        r"\w[\w.+-]{0,40}@\w[\w-]{0,40}(?:\.[a-z]{2,10})+|\w[\w-]{0,40}\.(?:com|org|net)\b|@\w+",
+        r"(?:>?[:;=]'?-?(?:\)+|\(+|\]+|\[+|[/|*\\])(?![\w/])|(?<!\d)[:;]-?[DPpOo]+\b|[:;]-?(?:\)+|\(+)(?=[A-Z]))",
+        r"</?3+(?![\w.])|\^_*\^|-_+-|\b[xX]D+\b|\bT_T\b",
+        rf"(?:[A-Za-z]\.){{2,6}}(?!\w)|{either(language.abbreviations)}\.(?!\.)",
+        r"\d+(?:[.,:]\d+)*+(?:(?:st|nd|rd|th|s)\b)?(?:-(?=\w))?",
+        rf"{either(language.elisions)}(?={_LETTER})|{clitic}|{_LETTER}{{1,40}}?(?={clitic})",
+        rf"#?{_LETTER}{_WORD_PART}*+(?:(?!{clitic})'{_LETTER}++)*+(?:-(?=\w))?",
+        rf"[{SENTENCE_ENDS}]+|-+|\*+|_+|\$+|{BREAK_MARK}",
+        r"[^\s\ufe0f\u200d](?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d\S){0,12}",
+    ]
+    find_all = re.compile("|".join(branches)).findall
+
+    def find_tokens(chunks: str) -> list[str]:
+        chunks = _INVISIBLE.sub("", _APOSTROPHE.sub("'", normalize("NFC", chunks)))
+        return find_all(_HASHTAG.sub(lambda tag: _CAMEL_HUMP.sub(" ", tag[0]), chunks))
+
+    return find_tokens
+
+
+def words_of(tokens: Sequence[str], language: Language, is_known: Callable[[str], bool]) -> list[str]:
+    """The word that each token stands for: lower case, without its hyphen, hash or elongation."""
+    lines = "\n".join(tokens).lower()
+    words = [word if word.isalpha() and word.isascii() else _plain(word) for word in lines.split("\n")]
+    for index in _lines_with_a_triple(lines):
+        words[index] = _shorten(words[index], is_known)
+    return list(map(language.words.get, words, words))
+
+
+def _lines_with_a_triple(lines: str) -> list[int]:
+    codes = np.frombuffer(lines.encode("utf-32-le", errors="replace"), dtype="<u4")
+    triples = np.flatnonzero((codes[2:] == codes[1:-1]) & (codes[2:] == codes[:-2]))
+    return sorted(set(np.searchsorted(np.flatnonzero(codes == ord("\n")), triples).tolist()))
+
+
+def _plain(token: str) -> str:
+    first = token[:1]
+    if first.isalnum() or (first == "#" and len(token) > 1):
+        is_address = "://" in token or token.startswith("www.")
+        return "<url>" if is_address else normalize("NFKC", token).lower().strip("#-").replace(" ", "")
+    if first == "@" and len(token) > 1:
+        return "<name>"
+    if first and first in SENTENCE_ENDS:
+        return "?" if "?" in token else "!" if "!" in token else "." if token in (".", "。") else "..."
+    if first and first in "“”„«»":
+        return '"'
+    # An emoji loses its skin tone and whatever is joined to it.
+    return _REPEATED_MOUTH.sub(r"\1", token[:_LONGEST_WORD]) if first.isascii() else first
+
+
+def _shorten(word: str, is_known: Callable[[str], bool]) -> str:
+    """Cut each run of three or more to two letters or one, whichever spells a known word."""
+    parts = _ELONGATED.split(word[:_LONGEST_WORD])
+    choices = [(part * 2, part) if index % 2 else (part,) for index, part in enumerate(parts)]
+    spellings = ["".join(choice) for choice in islice(product(*choices), _MOST_SPELLINGS)]
+    usual = "".join(choice[0] if choice[-1] in _OFTEN_DOUBLED else choice[-1] for choice in choices[:-2])
+    return next(filter(is_known, spellings), usual + "".join(parts[-2:]))

@@ -1,0 +1,93 @@
+"""Token types: each distinct spelling gets a number, and is examined once."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from enum import IntEnum
+from itertools import count, islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polcli.arrays import Bools, Growing, Hashes, Ints
+from polcli.hashing import hash_strings
+from polcli.text.language import Language
+from polcli.text.spelling import BREAK_MARK, CLOSERS, SENTENCE_ENDS, words_of
+from polcli.text.tagger import load_tagger
+
+BREAK = 0
+_PAUSES = frozenset(",;:()[]{}-–—|•")
+
+
+class Kind(IntEnum):
+    WORD = 0
+    SYMBOL = 1
+    CLOSER = 2
+    PAUSE = 3  # this and those after it end a clause
+    END = 4
+    BREAK = 5
+
+
+def _kind(word: str) -> Kind:
+    if word in _PAUSES:
+        return Kind.PAUSE
+    if word == BREAK_MARK:
+        return Kind.BREAK
+    if word[:1] in SENTENCE_ENDS:
+        return Kind.END
+    if word in CLOSERS:
+        return Kind.CLOSER
+    return Kind.WORD if word[0].isalnum() or word[1:2].isalpha() and word[0] in "'<" else Kind.SYMBOL
+
+
+def kinds_of(words: Sequence[str]) -> Ints:
+    return np.array([0 if word.isalnum() else _kind(word) for word in words], dtype=np.uint8)  # 0 is Kind.WORD
+
+
+class Vocabulary:
+    def __init__(self, language: Language) -> None:
+        self.language = language
+        self.tagger = load_tagger(language.tagger_file) if language.tagger_file else None
+        self.spellings: list[str] = []
+        self.words: list[str] = []
+        self._numbers: dict[str, int] = defaultdict(count().__next__)
+        self._tables: dict[object, Growing] = {}
+        self.number([BREAK_MARK])
+
+    def __len__(self) -> int:
+        return len(self.spellings)
+
+    def number(self, tokens: Sequence[str]) -> Ints:
+        """The type of each token."""
+        types = np.fromiter(map(self._numbers.__getitem__, tokens), dtype=np.intp, count=len(tokens))
+        if new := list(islice(reversed(self._numbers), len(self._numbers) - len(self)))[::-1]:
+            self.spellings += new
+            self.words += words_of(new, self.language, self.tagger.knows if self.tagger else lambda word: False)
+        return types
+
+    def table(self, owner: object, describe: Callable[[slice], NDArray[Any]]) -> NDArray[Any]:
+        """`owner`'s array with a row for each type. `describe` makes the rows of types that it has not seen."""
+        table = self._tables.get(owner)
+        if table is None:
+            table = self._tables[owner] = Growing(describe(slice(0, len(self))))
+        elif len(table.values) < len(self):
+            table.extend(describe(slice(len(table.values), len(self))))
+        return table.values
+
+    @property
+    def kinds(self) -> Ints:
+        return self.table("kinds", lambda new: kinds_of(self.words[new]))
+
+    @property
+    def word_hashes(self) -> Hashes:
+        return self.table("words", lambda new: hash_strings(self.words[new]))
+
+    def is_word(self, word: str) -> Bools:
+        return self.table(("is", word), lambda new: self.word_hashes[new] == hash_strings([word]))
+
+    @property
+    def stem_hashes(self) -> Hashes:
+        return self.table("stems", lambda new: hash_strings(self.stems(new)))
+
+    def stems(self, types: slice) -> list[str]:
+        return list(map(self.language.stem, self.words[types]))
