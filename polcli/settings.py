@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
+from polcli.errors import UsageError
+
 
 class Level(StrEnum):
     PLAIN = auto()
@@ -52,3 +54,29 @@ class FeatureSet(StrEnum):
     LEXICON = auto()
     UNIGRAMS = auto()
     BIGRAMS = auto()
+
+
+@dataclass(frozen=True)
+class Selection:
+    per_class: int | None = None
+    fraction: float = 0.7
+    ratio: str | float = "auto"
+    only: bool = False
+    gold: str = "gold"  # the field of a ratio file's labels
+    gold_range: str | None = None
+
+    def __post_init__(self) -> None:
+        if not 0 < self.fraction <= 1:
+            raise UsageError(f"--fraction {self.fraction:g}: give a share above 0, up to 1.")
+
+
+@dataclass(frozen=True)
+class Training:
+    method: Method = Method.CROSSFIT
+    features: FeatureSet = FeatureSet.BIGRAMS
+    labels: str | None = None
+    gold_range: str | None = None
+    folds: int | None = None
+    three_way: bool = False
+    seed: int = 0
+    keep_tokens: bool = False

@@ -1,0 +1,1 @@
+"""Train linear models on scored records, save them, and apply them."""

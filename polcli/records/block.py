@@ -27,6 +27,10 @@ def value_of(record: Record, field: str) -> Any:
         return json.loads(bytes(value))
 
 
+def is_nested(value: Any) -> bool:
+    return memoryview(value)[0] in b"[{" if type(value) is msgspec.Raw else isinstance(value, list | dict)
+
+
 class RecordError(InputError):
     """One line is at fault."""
 

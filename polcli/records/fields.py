@@ -1,6 +1,7 @@
 """The fields that polcli writes. Any other field is the user's, and passes through."""
 
 DEFAULT_TEXT_FIELDS = ("text",)
+DEFAULT_LANGUAGE = "en"
 
 PREFIX = "pol_"
 TEXT_FIELD = "pol_text_field"

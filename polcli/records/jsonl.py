@@ -28,6 +28,7 @@ class Lines:
     data: bytes
     source: str
     first: int = 1
+    is_last_for_now: bool = False  # a pipe has gone quiet
 
 
 def parse(lines: Lines, bad: list[RecordError] | None = None) -> Block:

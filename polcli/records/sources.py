@@ -56,7 +56,7 @@ def cut_lines(file: BufferedIOBase, source: str) -> Iterator[Lines]:
         if end:
             whole = b"".join([partial, memoryview(data)[:end]])
             partial.clear()
-            yield Lines(whole, source, number)
+            yield Lines(whole, source, number, not file.seekable() and not _has_more(file))
             number += whole.count(b"\n")
         partial += data[end:]
     if partial:
@@ -73,13 +73,17 @@ def _check_length(start: bytearray, more: int, place: str) -> None:
         )
 
 
+def _has_more(pipe: BufferedIOBase) -> bool:
+    return bool(select.select([pipe], [], [], _PIPE_PATIENCE_SECONDS)[0])
+
+
 def _read_available(file: BufferedIOBase) -> bytes:
     """Up to a block; less if a pipe has gone quiet, so that `tail -f` is answered at once."""
     if file.seekable():
         return file.read(BLOCK_BYTES)
     parts = [file.read1(BLOCK_BYTES)]
     size = len(parts[0])
-    while parts[-1] and size < BLOCK_BYTES and select.select([file], [], [], _PIPE_PATIENCE_SECONDS)[0]:
+    while parts[-1] and size < BLOCK_BYTES and _has_more(file):
         parts.append(file.read1(BLOCK_BYTES - size))
         size += len(parts[-1])
     return b"".join(parts)

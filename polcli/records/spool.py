@@ -45,8 +45,15 @@ class Spool:
             yield slice(first, first + len(lines)), Block(parse_own(self._file.read(size)), source, lines.tolist())
             first += len(lines)
 
-    def in_order(self, order: Ints) -> Iterator[tuple[Ints, Block]]:
-        """The records at the places `order`, a block at a time."""
+    def sample(self, places: Ints) -> Iterator[tuple[Ints, Block]]:
+        """The records at these sorted places, in blocks of the usual size."""
+        done = 0
+        for block in self.in_order(places):
+            yield places[done : done + len(block)], block
+            done += len(block)
+
+    def in_order(self, order: Ints) -> Iterator[Block]:
+        """The records at the places `order`, numbered from 1."""
         self._file.seek(0)
         lengths = np.fromiter(map(len, self._file), dtype=np.intp, count=len(self))
         starts = offsets(lengths)
@@ -57,4 +64,4 @@ class Spool:
             for start, length in zip(starts[places].tolist(), lengths[places].tolist(), strict=True):
                 self._file.seek(start)
                 lines.append(self._file.read(length))
-            yield places, Block(parse_own(b"".join(lines)), "<sorted>", range(first + 1, last + 1))
+            yield Block(parse_own(b"".join(lines)), "<records>", range(first + 1, last + 1))

@@ -152,9 +152,9 @@ RULES = [
 # fmt: on
 
 
-def compose(batch: Batch, matcher: Matcher) -> Hits:
+def compose(batch: Batch, matcher: Matcher, rules: list[Rule] = RULES) -> Hits:
     hits = Hits(batch, matcher)
     scopes = Scopes(hits)
-    for rule in RULES:
+    for rule in rules:
         rule.effect(hits, rule.name, rule.select(scopes))
     return hits

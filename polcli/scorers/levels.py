@@ -14,7 +14,7 @@ from polcli.text.vocabulary import Kind
 WEIGHT_WINDOW = 5
 
 
-def roles_of(level: Level, switches: Switches) -> set[Role]:
+def roles_of(level: Level, switches: Switches) -> frozenset[Role]:
     """The kinds of entry that take part."""
     negates = level in (Level.NEGATION, Level.WEIGHT)
     weighs = level == Level.WEIGHT
@@ -27,7 +27,7 @@ def roles_of(level: Level, switches: Switches) -> set[Role]:
         (Role.DETENSIFIER,): weighs and switches.detensifiers,
         (Role.MODAL,): weighs and switches.modals,
     }
-    return {role for roles, is_wanted in wanted.items() if is_wanted for role in roles}
+    return frozenset(role for roles, is_wanted in wanted.items() if is_wanted for role in roles)
 
 
 class _Windows:

@@ -1,0 +1,1 @@
+"""Rank scored records, and choose the surest to train on."""

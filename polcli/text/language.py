@@ -9,8 +9,6 @@ from unicodedata import combining, normalize
 
 from polcli.errors import UsageError
 
-DEFAULT_LANGUAGE = "en"
-
 
 def lexicon_folder(name: str = "") -> Path:
     return Path(str(files("polcli.lexicons"))) / name

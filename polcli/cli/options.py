@@ -1,0 +1,50 @@
+"""Options that several commands share. Each is declared once, so it means the same everywhere."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+Files = Annotated[
+    list[Path] | None, Argument(metavar="[FILE]...", help="Input files, also .gz. Default: standard input.")
+]
+TextField = Annotated[
+    list[str] | None,
+    Option("--text-field", metavar="FIELD", help="The field with the text (default: text). Repeat it to join a title and a body."),
+]
+Lang = Annotated[str | None, Option("--lang", metavar="CODE", help="The language: en (default), de, es or fr.")]
+SkipBad = Annotated[
+    Path | None, Option("--skip-bad", metavar="FILE", help="Go on after a bad line, and add it to FILE unchanged.")
+]
+Quiet = Annotated[bool, Option("--quiet", "-q", help="No progress and no summary.")]
+Jobs = Annotated[int, Option("--jobs", "-j", metavar="N", min=1, max=256, help="How many processes may work on records.")]
+Explain = Annotated[bool, Option("--explain", help="Add pol_evidence: the phrases that counted, with weights and rules.")]
+LexiconPaths = Annotated[
+    list[Path] | None,
+    Option("--lexicon", metavar="PATH", help="A lexicon file or folder, in place of our entries of the kinds that it has."),
+]
+AddLexiconPaths = Annotated[
+    list[Path] | None,
+    Option("--add-lexicon", metavar="PATH", help="A lexicon file or folder, whose entries join and overrule ours."),
+]
+Gold = Annotated[str, Option("--gold", metavar="FIELD", help="The field with the true label.")]
+GoldRange = Annotated[
+    str | None,
+    Option("--gold-range", metavar="WORST..BEST", help="The scale of true labels that are numbers, such as 1..5. Its middle is neutral."),
+]
+By = Annotated[str | None, Option("--by", metavar="FIELD", help="Also give figures for each value of this field.")]
+Ratio = Annotated[
+    str,
+    Option(
+        "--ratio",
+        metavar="RATIO",
+        help="The share of positives: auto (estimated), balanced, scorer (as the scorer labelled), "
+        "a number from 0 to 1, or a file of a few labelled records.",
+    ),
+]
+SaveModel = Annotated[
+    Path | None, Option("--save-model", metavar="FILE", help="Write the model, replacing FILE only on success.")
+]
+ThreeWay = Annotated[bool, Option("--three-way", help="Label reviews that lean neither way as mixed.")]
+Seed = Annotated[int, Option("--seed", metavar="N", help="Seeds the folds and the sample.")]
+KeepTokens = Annotated[bool, Option("--keep-tokens", help="Keep pol_tokens and pol_tags in the output.")]

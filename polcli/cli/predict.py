@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from polcli.cli import options as o
+from polcli.cli.command import as_command
+
+
+@as_command("pol-predict")
+def command(
+    model: Annotated[Path, Option(metavar="FILE", help="A model that --save-model wrote.")],
+    files: o.Files = None,
+    explain: o.Explain = False,
+    keep_tokens: o.KeepTokens = False,
+    text_field: o.TextField = None,
+    skip_bad: o.SkipBad = None,
+    jobs: o.Jobs = 1,
+    quiet: o.Quiet = False,
+) -> None:
+    """Label new records with a saved model, as they arrive.
+
+    Writes pol_score (log odds), pol_label, pol_confidence and pol_prob. A record's label never depends on the records
+    around it. Text with no word that the model knows gets a null label.
+
+    Example: pol-predict --model shop.model today.jsonl
+    """
+    from polcli.cli.job import Job
+    from polcli.learn.model_file import read_model
+    from polcli.learn.predict import predict_block, source_for
+
+    loaded = read_model(model)
+    with Job(files, text_field, None, skip_bad, quiet, jobs) as job:
+        job.source = source_for(loaded, job.source)
+        job.stream(lambda block: predict_block(block, loaded, job.source, explain, keep_tokens))

@@ -1,0 +1,56 @@
+from typing import Annotated
+
+from typer import Option
+
+from polcli.cli import options as o
+from polcli.cli.command import as_command
+from polcli.settings import FeatureSet, Method, Training
+
+
+@as_command("pol-train")
+def command(
+    files: o.Files = None,
+    method: Annotated[
+        Method, Option(help="Cross-fitted self-training, or the papers' SVM or maximum entropy bootstrap.")
+    ] = Method.CROSSFIT,
+    features: Annotated[
+        FeatureSet,
+        Option(
+            help="The 2,000 commonest content words, the 600 commonest adjectives and adverbs, "
+            "the lexicon's words, all words, or all words and pairs of words."
+        ),
+    ] = FeatureSet.BIGRAMS,
+    labels: Annotated[
+        str | None, Option(metavar="FIELD", help="Train on the true labels in FIELD. The output is then out of fold.")
+    ] = None,
+    gold_range: o.GoldRange = None,
+    folds: Annotated[
+        int | None, Option(metavar="K", min=2, max=100, help="Label each of K folds by a model that never saw it.")
+    ] = None,
+    three_way: o.ThreeWay = False,
+    save_model: o.SaveModel = None,
+    seed: o.Seed = 0,
+    keep_tokens: o.KeepTokens = False,
+    lexicon: o.LexiconPaths = None,
+    add_lexicon: o.AddLexiconPaths = None,
+    text_field: o.TextField = None,
+    lang: o.Lang = None,
+    skip_bad: o.SkipBad = None,
+    jobs: o.Jobs = 1,
+    quiet: o.Quiet = False,
+) -> None:
+    """Learn from the selected records, then label every record.
+
+    Writes pol_score (log odds), pol_label, pol_confidence and pol_prob. With crossfit the lexicon is the model's prior,
+    so give the same --lexicon or --add-lexicon as to pol-score. With fewer than 50 scored reviews, crossfit gives the
+    scorer's labels and replaces no model.
+
+    Example: pol-score reviews.jsonl | pol-select | pol-train --save-model shop.model
+    """
+    from polcli.cli.job import Job
+    from polcli.cli.training import train_and_write
+    from polcli.scorers.rules import Lexicons
+
+    settings = Training(method, features, labels, gold_range, folds, three_way, seed, keep_tokens)
+    with Job(files, text_field, lang, skip_bad, quiet, jobs) as job:
+        train_and_write(job, job.blocks(), Lexicons(lexicon or (), add_lexicon or ()), settings, save_model)

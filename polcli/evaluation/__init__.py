@@ -1,0 +1,1 @@
+"""Compare labels with the true ones."""

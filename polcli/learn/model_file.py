@@ -1,0 +1,94 @@
+"""A model as one file: a NumPy .npz archive of plain arrays and a JSON header. docs/formats.md describes it."""
+
+import json
+import zipfile
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from polcli.errors import InputError
+from polcli.learn.features import Grams
+from polcli.learn.model import Model, Prior
+from polcli.lexicon.matcher import Matcher, Meanings
+from polcli.lexicon.patterns import Patterns
+from polcli.scorers.compose import RULES, Rule, Scale
+
+FORMAT = "polcli-model"
+VERSION = 1
+
+
+def write_model(model: Model, file: BinaryIO) -> None:
+    header: dict[str, Any] = {
+        "format": FORMAT,
+        "version": VERSION,
+        "lang": model.lang,
+        "text_fields": model.text_fields,
+        "grams": model.grams._asdict(),
+        "bias": model.bias,
+        "mixed_band": model.mixed_band,
+        "trained_on": model.trained_on,
+        "prior": None,
+    }
+    arrays: dict[str, Any] = {name: getattr(model, name) for name in ("keys", "idf", "weights", "is_word")}
+    arrays["names"] = np.frombuffer(model.names, dtype=np.uint8)
+    if prior := model.prior:
+        scales = {rule.name: rule.effect[:2] if isinstance(rule.effect, Scale) else None for rule in prior.rules}
+        header["prior"] = {"praise": prior.praise, "blame": prior.blame, "rules": scales}
+        arrays |= {f"patterns.{name}": array for name, array in prior.matcher.patterns._asdict().items()}
+        arrays |= {f"meanings.{name}": array for name, array in prior.matcher.meanings._asdict().items()}
+    np.savez(file, header=np.frombuffer(json.dumps(header).encode(), dtype=np.uint8), **arrays)
+
+
+def read_model(path: Path) -> Model:
+    if not path.is_file():
+        raise InputError(f"{path}: no such model file. Make one with --save-model.")
+    try:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
+            header = json.loads(archive["header"].tobytes())
+            if header["format"] != FORMAT:
+                raise ValueError(header["format"])
+            if header["version"] > VERSION:
+                raise InputError(f"{path}: a model of format {header['version']}, newer than this polcli. Upgrade polcli.")
+            return _checked(_assemble(header, archive))
+    except (zipfile.BadZipFile, ValueError, LookupError, TypeError, EOFError, NotImplementedError):
+        raise InputError(f"{path}: not a polcli model, or cut off or damaged. Make one with --save-model.") from None
+
+
+def _assemble(header: dict[str, Any], archive: Any) -> Model:
+    prior = None
+    if saved := header["prior"]:
+        patterns = Patterns(*(archive[f"patterns.{name}"] for name in Patterns._fields))
+        meanings = Meanings(*(archive[f"meanings.{name}"] for name in Meanings._fields))
+        rules = [_rule(name, scales) for name, scales in saved["rules"].items()]
+        prior = Prior(Matcher(patterns, meanings), float(saved["praise"]), float(saved["blame"]), rules)
+    band = header["mixed_band"]
+    return Model(
+        lang=header["lang"],
+        grams=Grams(**header["grams"]),
+        keys=archive["keys"],
+        names=archive["names"].tobytes(),
+        idf=archive["idf"],
+        weights=archive["weights"],
+        is_word=archive["is_word"],
+        bias=float(header["bias"]),
+        prior=prior,
+        mixed_band=band and (float(band[0]), float(band[1])),
+        text_fields=tuple(header["text_fields"]),
+        trained_on=header["trained_on"],
+    )
+
+
+def _rule(name: str, scales: list[float] | None) -> Rule:
+    """A model keeps the rules and factors that it was trained with, whatever today's are."""
+    rule = {rule.name: rule for rule in RULES}[name]
+    if scales is None or not isinstance(rule.effect, Scale):
+        return rule
+    return rule._replace(effect=rule.effect._replace(praise=scales[0], blame=scales[1]))
+
+
+def _checked(model: Model) -> Model:
+    shapes = {array.shape for array in (model.keys, model.idf, model.weights, model.is_word)}
+    if len(shapes) != 1 or model.keys.dtype != np.uint64 or not np.isfinite(model.weights).all():
+        raise ValueError("the arrays don't fit together")
+    return model

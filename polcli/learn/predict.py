@@ -1,0 +1,41 @@
+"""Label records with a model."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from polcli.arrays import Floats
+from polcli.learn.evidence import explain_reading
+from polcli.learn.model import Model
+from polcli.records.block import Block
+from polcli.records.fields import DEFAULT_TEXT_FIELDS, EVIDENCE, MIXED, PROB, TAGS, TOKENS
+from polcli.records.scores import labels_of, or_null, rounded, write_scores
+from polcli.records.texts import TextSource
+from polcli.text.reader import read_batch
+
+
+def source_for(model: Model, source: TextSource) -> TextSource:
+    """Where neither the call nor a record says otherwise, the text is where it was in training."""
+    fields = DEFAULT_TEXT_FIELDS if model.text_fields == DEFAULT_TEXT_FIELDS else model.text_fields
+    return replace(source, default_fields=fields, default_lang=model.lang)
+
+
+def predict_block(block: Block, model: Model, source: TextSource, explain: bool = False, keep_tokens: bool = False) -> None:
+    batch = read_batch(block, source, model.lang)
+    reading = model.read(batch)
+    write_predictions(block, reading.scores, model, keep_tokens)
+    if explain:
+        block.write(EVIDENCE, explain_reading(model, batch, reading))
+
+
+def write_predictions(block: Block, scores: Floats, model: Model, keep_tokens: bool) -> None:
+    scores = rounded(scores)
+    labels = labels_of(scores)
+    if model.mixed_band is not None:
+        low, high = model.mixed_band
+        for index in np.flatnonzero((low < scores) & (scores < high) & (scores != 0)).tolist():
+            labels[index] = MIXED
+    write_scores(block, scores, np.abs(scores), labels)
+    block.write(PROB, or_null(np.where(scores == 0, np.nan, (1 + np.tanh(scores / 2)) / 2)))
+    if not keep_tokens:
+        block.drop(frozenset({TOKENS, TAGS}))

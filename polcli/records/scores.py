@@ -1,0 +1,47 @@
+"""Write and read the fields that every scorer shares."""
+
+import numpy as np
+
+from polcli.arrays import Floats
+from polcli.records.block import Block
+from polcli.records.fields import CONFIDENCE, DERIVED_FROM_SCORE, LABEL, LABEL_OF_SIGN, SCORE
+
+DECIMALS = 6
+
+
+def rounded(values: Floats) -> Floats:
+    """Sums that cancel become exactly 0, and never -0."""
+    return np.round(values.astype(np.float64), DECIMALS) + 0.0
+
+
+def labels_of(signs: Floats) -> list[str | None]:
+    return [LABEL_OF_SIGN[sign] for sign in np.sign(signs).astype(int).tolist()]
+
+
+def or_null(values: Floats) -> list[float | None]:
+    return [None if value != value else value for value in rounded(values).tolist()]
+
+
+def write_scores(block: Block, scores: Floats, confidence: Floats, labels: list[str | None] | None = None) -> None:
+    scores = rounded(scores)
+    block.drop(DERIVED_FROM_SCORE)
+    block.write(SCORE, scores.tolist())
+    block.write(LABEL, labels_of(scores) if labels is None else labels)
+    block.write(CONFIDENCE, rounded(confidence).tolist())
+
+
+def read_scores(block: Block) -> Floats:
+    block.require(SCORE, "Run pol-score on this input first.")
+    return np.nan_to_num(block.numbers(SCORE))
+
+
+def read_confidence(block: Block, scores: Floats) -> Floats:
+    """A scorer that gave no confidence is as sure as its score is large."""
+    confidence = block.numbers(CONFIDENCE)
+    return np.where(scores == 0, 0.0, np.abs(np.where(np.isnan(confidence), scores, confidence)))
+
+
+def read_signed_confidence(block: Block) -> Floats:
+    """Never 0 unless the score is."""
+    scores = read_scores(block)
+    return np.sign(scores) * np.maximum(read_confidence(block, scores), 1e-300)

@@ -1,0 +1,76 @@
+"""Where a record keeps its text, and in which language."""
+
+from dataclasses import dataclass
+
+from polcli.records.block import Block, Record, RecordError, is_nested, value_of
+from polcli.records.fields import DEFAULT_LANGUAGE, DEFAULT_TEXT_FIELDS, LANG, TAGS, TEXT_FIELD, TOKENS
+
+
+@dataclass(frozen=True)
+class TextSource:
+    """`fields` and `lang` are what the user named. Failing those, a record's own notes count, then the defaults."""
+
+    fields: tuple[str, ...] = ()
+    lang: str | None = None
+    default_fields: tuple[str, ...] = DEFAULT_TEXT_FIELDS
+    default_lang: str = DEFAULT_LANGUAGE
+
+    def fields_of(self, record: Record) -> tuple[str, ...]:
+        if self.fields:
+            return self.fields
+        if TEXT_FIELD in record:
+            return _noted_fields(record)
+        # A model's fields may be those of another kind of file.
+        if self.default_fields is DEFAULT_TEXT_FIELDS or record.keys().isdisjoint(self.default_fields):
+            return DEFAULT_TEXT_FIELDS
+        return self.default_fields
+
+    def lang_of(self, record: Record) -> str:
+        """A record's own note comes first, so that one run can hold two languages."""
+        noted = value_of(record, LANG) if LANG in record else None
+        return str(noted) if noted else self.lang or self.default_lang
+
+    def note(self, block: Block) -> None:
+        """Write the fields and language into the records, so that later commands need no flag."""
+        if not (self.fields or self.lang):
+            return
+        for record in block.records:
+            if self.fields and self.fields != _noted_fields(record):
+                record[TEXT_FIELD] = self.fields[0] if len(self.fields) == 1 else list(self.fields)
+                _forget_tokens(record)
+            if self.lang not in (None, DEFAULT_LANGUAGE) and not value_of(record, LANG):
+                record[LANG] = self.lang
+                _forget_tokens(record)
+
+    def faults(self, block: Block) -> list[RecordError]:
+        return [
+            block.error(index, f'"{field}" is a list or an object, not text. Name a text field with --text-field.')
+            for index, record in enumerate(block.records)
+            for field in self.fields_of(record)
+            if is_nested(record.get(field))
+        ]
+
+    def texts(self, block: Block) -> list[str]:
+        texts = []
+        for record in block.records:
+            fields = self.fields_of(record)
+            # Blank lines end a sentence, so a title stands apart from its body.
+            texts.append(_text(record, fields[0]) if len(fields) == 1 else "\n\n".join(_text(record, f) for f in fields))
+        return texts
+
+
+def _noted_fields(record: Record) -> tuple[str, ...]:
+    noted = value_of(record, TEXT_FIELD) or list(DEFAULT_TEXT_FIELDS)
+    return tuple(map(str, noted)) if isinstance(noted, list) else (str(noted),)
+
+
+def _forget_tokens(record: Record) -> None:
+    record.pop(TOKENS, None)
+    record.pop(TAGS, None)
+
+
+def _text(record: Record, field: str) -> str:
+    text = value_of(record, field)
+    if type(text) is str:
+        return text
+    return "" if text is None or text != text else str(text)  # NaN is how pandas spells null

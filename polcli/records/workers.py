@@ -1,0 +1,61 @@
+"""Share blocks of lines among processes, keeping their order."""
+
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from threading import Thread
+from typing import Any, TypeVar
+
+from polcli.errors import InputError
+from polcli.records.jsonl import Lines
+
+Result = TypeVar("Result")
+_inherited: list[Callable[[Lines], Any]] = []
+
+
+def ordered_map(work: Callable[[Lines], Result], pieces: Iterable[Lines], jobs: int) -> Iterator[Result]:
+    pieces = iter(pieces)
+    # The first piece is done here. The workers then inherit what it loaded, and a small input starts none.
+    yield from map(work, islice(pieces, 1 if jobs > 1 else None))
+    if jobs > 1:
+        yield from _in_workers(work, pieces, jobs)
+
+
+def _in_workers(work: Callable[[Lines], Result], pieces: Iterator[Lines], jobs: int) -> Iterator[Result]:
+    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    pool = ProcessPoolExecutor(jobs, get_context("fork"), _start_worker, (work,))
+    pending: deque[Future[Result]] = deque()
+    try:
+        for lines in pieces:
+            pending.append(pool.submit(_work, lines))
+            while len(pending) > (0 if lines.is_last_for_now else 2 * jobs):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    except BrokenExecutor:
+        raise InputError("a worker process was killed, perhaps for memory. Try fewer --jobs.") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(work: Callable[[Lines], Any]) -> None:
+    from multiprocessing import parent_process
+
+    def end_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+        os._exit(1)
+
+    _inherited.append(work)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    Thread(target=end_with_parent, daemon=True).start()
+
+
+def _work(lines: Lines) -> Any:
+    return _inherited[0](lines)

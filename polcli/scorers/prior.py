@@ -1,0 +1,31 @@
+"""What the compositional rules make of each document, in the form that estimates and models build on."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from polcli.arrays import Bools, Floats, totals
+from polcli.scorers.hits import Hits
+
+# Added to the sum of squares, so that one weak hit is not as sure as one strong hit.
+_DOUBT = 4.0
+
+
+class Tally(NamedTuple):
+    praise: Floats
+    blame: Floats  # 0 or more
+    spread: Floats  # how large a score these hits would make if their signs were random
+
+    @classmethod
+    def of(cls, hits: Hits) -> Self:
+        weights, count = hits.weights, len(hits.batch)
+        by_sign = totals(2 * hits.documents + (weights < 0), np.abs(weights), 2 * count)
+        return cls(by_sign[0::2], by_sign[1::2], np.sqrt(totals(hits.documents, weights * weights, count) + _DOUBT))
+
+    @property
+    def has_hits(self) -> Bools:
+        return self.praise + self.blame > 0
+
+    @classmethod
+    def join(cls, parts: list[Self]) -> Self:
+        return cls(*(np.concatenate(columns) for columns in zip(*parts, strict=True)))
