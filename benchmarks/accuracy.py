@@ -18,7 +18,18 @@ from tools.treebank import read_treebank
 
 System = Callable[[list[Record]], list[Record]]
 SETS = [*BLITZER, "imdb", "panglee_movies", "huliu_sentences", "airline", "restaurants"]
-HEADER = ["books", "dvd", "electronics", "kitchen", "Blitzer mean", "imdb", "movies", "Hu & Liu", "airline", "restaurants"]
+HEADER = [
+    "books",
+    "dvd",
+    "electronics",
+    "kitchen",
+    "Blitzer mean",
+    "imdb",
+    "movies",
+    "Hu & Liu",
+    "airline",
+    "restaurants",
+]
 SKEWED = ("airline", "restaurants")
 
 
@@ -55,7 +66,9 @@ def headline() -> None:
     vader = SentimentIntensityAnalyzer()
 
     def supervised(name: str, method: str) -> float:
-        return float(100 * polcli.evaluate(polcli.train(corpus(name), method=method, labels="gold").records)["accuracy"])
+        return float(
+            100 * polcli.evaluate(polcli.train(corpus(name), method=method, labels="gold").records)["accuracy"]
+        )
 
     def each(system: System) -> list[float]:
         return with_mean([measure(system, corpus(name)) for name in SETS])
@@ -85,16 +98,28 @@ def parts() -> None:
 
 def calibration_error(records: list[Record]) -> float:
     """Over ten equal bins of the probability of positive."""
-    pairs = [(r["pol_prob"], r["gold"] == "positive") for r in records if r["pol_prob"] is not None and r["gold"] != "neutral"]
+    pairs = [
+        (r["pol_prob"], r["gold"] == "positive")
+        for r in records
+        if r["pol_prob"] is not None and r["gold"] != "neutral"
+    ]
     probability, truth = np.array(pairs).T
     return float(np.abs(np.bincount((probability * 10).astype(int).clip(0, 9), probability - truth)).sum() / len(truth))
 
 
 def skewed() -> None:
     errors = [calibration_error(with_gold(label(unlabelled(corpus(name))), corpus(name))) for name in SETS]
-    table("Expected calibration error", ["", *HEADER], [["`pol-label`", *(f"{error:.3f}" for error in with_mean(errors))]])
+    table(
+        "Expected calibration error", ["", *HEADER], [["`pol-label`", *(f"{error:.3f}" for error in with_mean(errors))]]
+    )
     rows = [
-        [name, *(measure(lambda records, three=three: label(records, three_way=three), corpus(s), "macro_f1") for s in SKEWED)]  # type: ignore[misc]
+        [
+            name,
+            *(
+                measure(lambda records, three=three: label(records, three_way=three), corpus(s), "macro_f1")
+                for s in SKEWED
+            ),
+        ]  # type: ignore[misc]
         for name, three in [("two classes", False), ("`--three-way`", True)]
     ]
     table("Macro F1, with the three-star reviews in the pool", ["", *SKEWED], rows)
@@ -128,7 +153,9 @@ def small() -> None:
         samples = [[corpus(name)[i] for i in random.permutation(2000)[:size]] for name in BLITZER for _ in range(10)]
         return [size, *(float(np.mean([measure(system, s) for s in samples])) for system in (polcli.score, label))]
 
-    table("Random samples, ten of each Blitzer set", ["reviews", "rules alone", "`pol-label`"], map(row, (20, 100, 300)))
+    table(
+        "Random samples, ten of each Blitzer set", ["reviews", "rules alone", "`pol-label`"], map(row, (20, 100, 300))
+    )
 
 
 def transfer() -> None:
@@ -150,12 +177,19 @@ def first_paper() -> None:
         return lambda records: polcli.score(records, level=level, lexicon=mpqa, tie="negative")
 
     def self_trained(records: list[Record]) -> list[Record]:
-        return polcli.train(polcli.select(rules("weight")(records), per_class=500, ratio="balanced"), method="svm").records
+        return polcli.train(
+            polcli.select(rules("weight")(records), per_class=500, ratio="balanced"), method="svm"
+        ).records
 
     published = {"plain": 61.75, "wsd": 64.80, "negation": 67.85, "weight": 72.10}
     systems = [(f"`--{level}`", rules(level), figure) for level, figure in published.items()]
     rows = (
-        [name, figure, measure(system, corpus("panglee_movies")), float(np.mean([measure(system, corpus(s)) for s in BLITZER]))]
+        [
+            name,
+            figure,
+            measure(system, corpus("panglee_movies")),
+            float(np.mean([measure(system, corpus(s)) for s in BLITZER])),
+        ]
         for name, system, figure in [*systems, ("self-trained SVM, 500 a class", self_trained, 77.80)]
     )
     table("The first paper's setting", ["", "movies, published", "movies", "Blitzer mean"], rows)
@@ -167,7 +201,11 @@ def tagger() -> None:
     guessed = np.array([tag for lines in batch.tag_lines() for tag in lines[0].split()])
     gold = np.array([tag for _, tags in sentences for tag in tags])
     f1 = 2 * ((guessed == gold) & (gold == "ADJ")).sum() / ((guessed == "ADJ").sum() + (gold == "ADJ").sum())
-    table("Tagger", ["", "accuracy", "adjective F1"], [["EWT test, gold tokens", 100 * (guessed == gold).mean(), f"{f1:.3f}"]])
+    table(
+        "Tagger",
+        ["", "accuracy", "adjective F1"],
+        [["EWT test, gold tokens", 100 * (guessed == gold).mean(), f"{f1:.3f}"]],
+    )
 
 
 def sentences() -> None:

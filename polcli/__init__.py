@@ -5,12 +5,38 @@ from typing import TYPE_CHECKING, Any
 from polcli.errors import InputError, PolcliError, UsageError
 
 if TYPE_CHECKING:
-    from polcli.api import Labelled, Model, evaluate, label, load_model, predict, rank, save_model, score, select, tag, train
+    from polcli.api import (
+        Labelled,
+        Model,
+        evaluate,
+        label,
+        load_model,
+        predict,
+        rank,
+        save_model,
+        score,
+        select,
+        tag,
+        train,
+    )
 
 __version__ = "0.1.0"
 __all__ = [
-    "InputError", "Labelled", "Model", "PolcliError", "UsageError", "evaluate", "label", "load_model", "predict", "rank",
-    "save_model", "score", "select", "tag", "train",
+    "InputError",
+    "Labelled",
+    "Model",
+    "PolcliError",
+    "UsageError",
+    "evaluate",
+    "label",
+    "load_model",
+    "predict",
+    "rank",
+    "save_model",
+    "score",
+    "select",
+    "tag",
+    "train",
 ]
 
 

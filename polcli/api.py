@@ -166,7 +166,9 @@ def score(
 ) -> list[Record]:
     call, lexicons = _Call(reviews, text_field, lang), _lexicons(lexicon, add_lexicon)
     tie_label = None if tie is None else Polarity(tie)
-    return call.stream(lambda block: score_block(block, call.source, lexicons, Level(level), switches, tie_label, explain))
+    return call.stream(
+        lambda block: score_block(block, call.source, lexicons, Level(level), switches, tie_label, explain)
+    )
 
 
 def rank(records: Reviews, *, norm: Norm | str | None = None) -> list[Record]:

@@ -35,7 +35,9 @@ def join_hyphens(sentence: Sentence) -> Sentence:
 def main(treebank: Path, output: Path) -> None:
     sentences = read_treebank(treebank)
     copies = [(sentence, 1.0) for sentence in sentences]
-    copies += [(([t.lower() for t in tokens], tags), LOWER_CASE_WEIGHT) for tokens, tags in map(join_hyphens, sentences)]
+    copies += [
+        (([t.lower() for t in tokens], tags), LOWER_CASE_WEIGHT) for tokens, tags in map(join_hyphens, sentences)
+    ]
     numbers = {BREAK_MARK: 0}
     types, gold, row_weights = [0], [], []
     for (tokens, tags), weight in copies:
@@ -57,7 +59,13 @@ def main(treebank: Path, output: Path) -> None:
         shape=(len(gold), len(keys) * len(WINDOW)),
     )
     svm = SGDClassifier(
-        alpha=PENALTY, learning_rate="constant", eta0=0.02, average=True, fit_intercept=False, max_iter=EPOCHS, tol=None,
+        alpha=PENALTY,
+        learning_rate="constant",
+        eta0=0.02,
+        average=True,
+        fit_intercept=False,
+        max_iter=EPOCHS,
+        tol=None,
         random_state=0,
     )
     weights = svm.fit(matrix, gold, sample_weight=row_weights).coef_.T.reshape(len(keys), len(WINDOW), len(TAGS))

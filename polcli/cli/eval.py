@@ -16,7 +16,8 @@ def command(
     gold_range: o.GoldRange = None,
     by: o.By = None,
     against: Annotated[
-        Path | None, Option(metavar="FILE", help="The same records as another system labelled them, to test the difference.")
+        Path | None,
+        Option(metavar="FILE", help="The same records as another system labelled them, to test the difference."),
     ] = None,
     three_way: Annotated[
         bool | None,

@@ -88,7 +88,9 @@ class Job:
         counts = [f"{total:,} record{'s' * (total != 1)}"] * (total > 0 or not self._notes)
         if self._gives_labels and total:
             names = {POSITIVE: POSITIVE, NEGATIVE: NEGATIVE, MIXED: MIXED, None: "with no label"}
-            counts[0] += ": " + ", ".join(f"{self._labels[key]:,} {name}" for key, name in names.items() if self._labels[key])
+            counts[0] += ": " + ", ".join(
+                f"{self._labels[key]:,} {name}" for key, name in names.items() if self._labels[key]
+            )
         skipped = [f"{self._skipped:,} bad lines skipped, and saved in {self._skip_path}"] * (self._skipped > 0)
         return "; ".join(counts + self._notes + skipped)
 

@@ -10,18 +10,28 @@ Files = Annotated[
 ]
 TextField = Annotated[
     list[str] | None,
-    Option("--text-field", metavar="FIELD", help="The field with the text (default: text). Repeat it to join a title and a body."),
+    Option(
+        "--text-field",
+        metavar="FIELD",
+        help="The field with the text (default: text). Repeat it to join a title and a body.",
+    ),
 ]
 Lang = Annotated[str | None, Option("--lang", metavar="CODE", help="The language: en (default), de, es or fr.")]
 SkipBad = Annotated[
     Path | None, Option("--skip-bad", metavar="FILE", help="Go on after a bad line, and add it to FILE unchanged.")
 ]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="No progress and no summary.")]
-Jobs = Annotated[int, Option("--jobs", "-j", metavar="N", min=1, max=256, help="How many processes may work on records.")]
-Explain = Annotated[bool, Option("--explain", help="Add pol_evidence: the phrases that counted, with weights and rules.")]
+Jobs = Annotated[
+    int, Option("--jobs", "-j", metavar="N", min=1, max=256, help="How many processes may work on records.")
+]
+Explain = Annotated[
+    bool, Option("--explain", help="Add pol_evidence: the phrases that counted, with weights and rules.")
+]
 LexiconPaths = Annotated[
     list[Path] | None,
-    Option("--lexicon", metavar="PATH", help="A lexicon file or folder, in place of our entries of the kinds that it has."),
+    Option(
+        "--lexicon", metavar="PATH", help="A lexicon file or folder, in place of our entries of the kinds that it has."
+    ),
 ]
 AddLexiconPaths = Annotated[
     list[Path] | None,
@@ -30,7 +40,11 @@ AddLexiconPaths = Annotated[
 Gold = Annotated[str, Option("--gold", metavar="FIELD", help="The field with the true label.")]
 GoldRange = Annotated[
     str | None,
-    Option("--gold-range", metavar="WORST..BEST", help="The scale of true labels that are numbers, such as 1..5. Its middle is neutral."),
+    Option(
+        "--gold-range",
+        metavar="WORST..BEST",
+        help="The scale of true labels that are numbers, such as 1..5. Its middle is neutral.",
+    ),
 ]
 By = Annotated[str | None, Option("--by", metavar="FIELD", help="Also give figures for each value of this field.")]
 Ratio = Annotated[

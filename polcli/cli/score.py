@@ -49,7 +49,9 @@ def command(
     if len(levels) > 1:
         raise UsageError(f"--{levels[0]} and --{levels[1]} are different rule levels. Give one.")
     level = levels[0] if levels else Level.COMPOSE
-    switches = Switches(window, shifters, notshifters, adjectives, strength, intensifiers, modals, detensifiers, last_sentence)
+    switches = Switches(
+        window, shifters, notshifters, adjectives, strength, intensifiers, modals, detensifiers, last_sentence
+    )
     if level == Level.COMPOSE and switches != Switches():
         raise UsageError("the switches don't act on --compose. Add --negation or --weight.")
     with Job(files, text_field, lang, skip_bad, quiet, jobs) as job:

@@ -42,7 +42,9 @@ def figures(gold: Ints, predicted: Ints, class_count: int) -> dict[str, Any]:
             "support": int(true),
         }
     present = [row["f1"] for number, row in enumerate(classes.values()) if row["support"] or confusion[:, number].any()]
-    columns = [number for number in range(size) if CLASSES[number] != MIXED or class_count > 2 or confusion[:, number].any()]
+    columns = [
+        number for number in range(size) if CLASSES[number] != MIXED or class_count > 2 or confusion[:, number].any()
+    ]
     return {
         "n": count,
         "accuracy": _ratio(right, count),

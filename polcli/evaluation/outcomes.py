@@ -72,7 +72,9 @@ def evaluate(
     if against is not None:
         theirs = _aligned(against, np.concatenate(identities))
         result["against"] = comparison(*((labels == gold)[gold < class_count] for labels in (predicted, theirs)))
-    return result | {"signature": f"gold:{gold_field}|classes:{class_count}|null:wrong|interval:wilson-95|version:{__version__}"}
+    return result | {
+        "signature": f"gold:{gold_field}|classes:{class_count}|null:wrong|interval:wilson-95|version:{__version__}"
+    }
 
 
 def _aligned(blocks: Iterable[Block], identities: Hashes) -> Ints:

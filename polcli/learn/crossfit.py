@@ -33,7 +33,10 @@ def self_train(pool: Pool, estimate: Estimate, selected: Floats, known: Bools, f
         if not rounds_left:
             break
         newer = cross_ridge(pool.matrix, np.tanh(scores / 2), known, folds)
-        if _agreement(newer.held_out[known], first_belief) < _agreement(ridge.held_out[known], first_belief) - MOST_DRIFT:
+        if (
+            _agreement(newer.held_out[known], first_belief)
+            < _agreement(ridge.held_out[known], first_belief) - MOST_DRIFT
+        ):
             break
         ridge = newer
     if keep_share:

@@ -46,6 +46,9 @@ def explain_reading(model: Model, batch: Batch, reading: Reading) -> list[Eviden
         ]
         bias = round(model.bias, DECIMALS)
         rest = round(score - bias - sum(round(weight, DECIMALS) for _, weight in top), DECIMALS)
-        items += [{"phrase": name, "weight": weight, "rules": []} for name, weight in [("(other words)", rest), ("(bias)", bias)]]
+        items += [
+            {"phrase": name, "weight": weight, "rules": []}
+            for name, weight in [("(other words)", rest), ("(bias)", bias)]
+        ]
         explained.append(items if score else [])
     return explained

@@ -49,7 +49,9 @@ def read_model(path: Path) -> Model:
             if header["format"] != FORMAT:
                 raise ValueError(header["format"])
             if header["version"] > VERSION:
-                raise InputError(f"{path}: a model of format {header['version']}, newer than this polcli. Upgrade polcli.")
+                raise InputError(
+                    f"{path}: a model of format {header['version']}, newer than this polcli. Upgrade polcli."
+                )
             return _checked(_assemble(header, archive))
     except (zipfile.BadZipFile, ValueError, LookupError, TypeError, EOFError, NotImplementedError):
         raise InputError(f"{path}: not a polcli model, or cut off or damaged. Make one with --save-model.") from None

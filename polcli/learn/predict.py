@@ -20,7 +20,9 @@ def source_for(model: Model, source: TextSource) -> TextSource:
     return replace(source, default_fields=fields, default_lang=model.lang)
 
 
-def predict_block(block: Block, model: Model, source: TextSource, explain: bool = False, keep_tokens: bool = False) -> None:
+def predict_block(
+    block: Block, model: Model, source: TextSource, explain: bool = False, keep_tokens: bool = False
+) -> None:
     batch = read_batch(block, source, model.lang)
     reading = model.read(batch)
     write_predictions(block, reading.scores, model, keep_tokens)

@@ -68,7 +68,9 @@ def train(
     return Trained(model, has_learned, _labelled(spool, scores, model, source, settings))
 
 
-def _read_pool(spool: Spool, sample: Ints, source: TextSource, lang: str, lexicons: Lexicons, settings: Training) -> Pool:
+def _read_pool(
+    spool: Spool, sample: Ints, source: TextSource, lang: str, lexicons: Lexicons, settings: Training
+) -> Pool:
     is_crossfit = settings.method == Method.CROSSFIT
     grams = Grams(
         stems=not is_crossfit or language(lang).matches_stems,
@@ -114,7 +116,9 @@ def _self_train(
 ) -> tuple[Fit, Bools, bool]:
     scored = len(np.unique(pool.text_hashes[scores != 0]))
     if scored < FEWEST_TO_LEARN_FROM or not len(pool.keys):
-        say(f"too few reviews to learn from ({scored} scored; {FEWEST_TO_LEARN_FROM} needed), so the labels are the scorer's")
+        say(
+            f"too few reviews to learn from ({scored} scored; {FEWEST_TO_LEARN_FROM} needed), so the labels are the scorer's"
+        )
         fit = crossfit.rules_alone(pool)
         sizes = np.where(fit.scores * scores > 0, np.abs(fit.scores), 0.5)
         return fit._replace(scores=np.sign(scores) * np.maximum(sizes, 0.01)), np.zeros(len(pool.keys), bool), False
@@ -126,7 +130,9 @@ def _self_train(
     known = pool.holding(is_word) | (guess.evidence != 0)
     folds = pool.folds(settings.folds or crossfit.FOLDS, settings.seed)
     fit = crossfit.self_train(pool, guess, selected, known, folds, keep_share=share is not None)
-    say(f"learned from {known.sum():,} records; {'estimated' if share is None else 'given'} share of positives {guess.share:.1%}")
+    say(
+        f"learned from {known.sum():,} records; {'estimated' if share is None else 'given'} share of positives {guess.share:.1%}"
+    )
     return fit, is_word, True
 
 

@@ -109,7 +109,9 @@ class Matcher:
         starts = starts + self._first[variants]
         is_graded = self._role[variants] == Role.GRADED
         graded, operators = np.flatnonzero(is_graded), np.flatnonzero(~is_graded)
-        return self._resolve(len(batch.tokens), variants[graded], starts[graded], variants[operators], starts[operators])
+        return self._resolve(
+            len(batch.tokens), variants[graded], starts[graded], variants[operators], starts[operators]
+        )
 
     @staticmethod
     def _tags_fit(batch: Batch, variants: Ints, starts: Ints, allowed: Ints) -> Bools:

@@ -68,8 +68,12 @@ class GoldReader:
         values = np.unique(numbers[~np.isnan(numbers)]).tolist()
         if not values:
             if np.isnan(words).all():
-                where = f"{self._source}: no record has a label in" if self._source else "the input is empty, so it has no"
-                raise InputError(f'{where} "{self._field}" (found: {self._found or "none"}). Name the field with {self._flag}.')
+                where = (
+                    f"{self._source}: no record has a label in" if self._source else "the input is empty, so it has no"
+                )
+                raise InputError(
+                    f'{where} "{self._field}" (found: {self._found or "none"}). Name the field with {self._flag}.'
+                )
             return np.array(words)
         worst, best = self._range or self._guess_range(values)
         if values[0] < min(worst, best) or values[-1] > max(worst, best):

@@ -55,7 +55,9 @@ class TextSource:
         for record in block.records:
             fields = self.fields_of(record)
             # Blank lines end a sentence, so a title stands apart from its body.
-            texts.append(_text(record, fields[0]) if len(fields) == 1 else "\n\n".join(_text(record, f) for f in fields))
+            texts.append(
+                _text(record, fields[0]) if len(fields) == 1 else "\n\n".join(_text(record, f) for f in fields)
+            )
         return texts
 
 

@@ -114,7 +114,9 @@ class Scopes:
         reach = reach_of_next_chunk(tags, targets, is_light[grid], is_definite[grid])
         first_target = targets.argmax(axis=1)
         is_wide = self.hits.meanings.role[operators.entry[open_]] == Role.NEGATOR_WIDE
-        is_wide |= (is_bridge[grid] & (np.arange(NEGATION_REACH) < np.minimum(reach, first_target)[:, None])).any(axis=1)
+        is_wide |= (is_bridge[grid] & (np.arange(NEGATION_REACH) < np.minimum(reach, first_target)[:, None])).any(
+            axis=1
+        )
         reach = np.where(is_wide, np.maximum(reach, first_target + 1), reach)
         ends[open_] = np.minimum(ends[open_], starts[open_] + reach)
         return ends

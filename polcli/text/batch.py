@@ -87,9 +87,7 @@ class Batch:
         vocabulary, tagger = self.vocabulary, self.vocabulary.tagger
         if tagger is None:
             return np.where(self.kinds[positions] == Kind.WORD, Tag.X, Tag.PUNCT)
-        votes = vocabulary.table(
-            tagger, lambda new: tagger.votes(vocabulary.spellings[new], vocabulary.words[new])
-        )
+        votes = vocabulary.table(tagger, lambda new: tagger.votes(vocabulary.spellings[new], vocabulary.words[new]))
         return tagger.choose(votes, window(self.tokens, positions))
 
     def quote(self, start: int, end: int) -> str:

@@ -48,7 +48,9 @@ class FieldCheck:
         if self._first is not None and (self._named_but_unseen or not self.has_seen_text):
             place, fields, found = self._first
             names = " or ".join(f'"{name}"' for name in sorted(self._named_but_unseen or fields))
-            raise InputError(f"{place}: no record has the text field {names} (found: {found}). Name it with --text-field.")
+            raise InputError(
+                f"{place}: no record has the text field {names} (found: {found}). Name it with --text-field."
+            )
 
 
 class LanguageCheck:

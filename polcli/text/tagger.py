@@ -43,7 +43,10 @@ def _shape(spelling: str) -> int:
 def features(spellings: Sequence[str], words: Sequence[str]) -> Hashes:
     """A row for each type: its word, shape, suffixes and prefixes."""
     data, starts, lengths = pack(words)
-    columns = [hash_spans(data, starts, lengths), np.array(list(map(_shape, spellings)), dtype=np.uint64) << np.uint64(56)]
+    columns = [
+        hash_spans(data, starts, lengths),
+        np.array(list(map(_shape, spellings)), dtype=np.uint64) << np.uint64(56),
+    ]
     for size in _SUFFIX_BYTES:
         kept = np.minimum(lengths, size)
         columns.append(hash_spans(data, starts + lengths - kept, kept))

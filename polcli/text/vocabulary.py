@@ -37,7 +37,7 @@ def _kind(word: str) -> Kind:
         return Kind.END
     if word in CLOSERS:
         return Kind.CLOSER
-    return Kind.WORD if word[0].isalnum() or word[1:2].isalpha() and word[0] in "'<" else Kind.SYMBOL
+    return Kind.WORD if word[0].isalnum() or (word[1:2].isalpha() and word[0] in "'<") else Kind.SYMBOL
 
 
 def kinds_of(words: Sequence[str]) -> Ints:

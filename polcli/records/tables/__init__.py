@@ -1,0 +1,1 @@
+"""Spreadsheets and other exports, to and from records."""

@@ -1,0 +1,1 @@
+"""Answers from labelled records: the phrases that mark each class, and the report."""

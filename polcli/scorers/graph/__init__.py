@@ -1,0 +1,1 @@
+"""Polarity PageRank, and the word graph that it runs on."""

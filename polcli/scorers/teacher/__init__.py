@@ -1,0 +1,1 @@
+"""Score records with a pretrained model. Needs the extra `teacher`."""
