@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 
 class Role(IntEnum):
-    """What an entry does. In a lexicon file, the name is in lower case with hyphens."""
+    """What an entry does. In a lexicon file, the name is in lower case with hyphens.
+
+    Model files store the numbers, so a new role goes at the end.
+    """
 
     GRADED = 0
     NEGATOR = auto()
@@ -35,6 +38,7 @@ class Role(IntEnum):
     AND = auto()
     NARRATION = auto()
     COMMENT = auto()
+    THAN_THIS = auto()
 
 
 ROLE_NAMES = {role.name.lower().replace("_", "-"): role for role in Role if role != Role.GRADED}

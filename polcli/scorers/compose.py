@@ -11,7 +11,8 @@ from polcli.lexicon.matcher import Matcher
 from polcli.scorers.hits import Hits
 from polcli.scorers.scopes import Scopes
 from polcli.text.batch import Batch
-from polcli.text.tagger import Tag
+from polcli.text.tagger import Tag, window
+from polcli.text.vocabulary import BREAK
 
 CLEAR_GRADE = 2.0
 NEGATED_PRAISE = -1.0
@@ -80,12 +81,20 @@ def _quoted(s: Scopes) -> Ints:
     return np.flatnonzero(is_quote[s.batch.tokens[spans.start - 1]] & is_quote[s.batch.tokens[spans.end]])
 
 
+def _names(s: Scopes) -> Ints:
+    """Capitalised beside another such word, within a sentence that is not all capitalised."""
+    batch, starts = s.batch, s.hits.spans.start
+    is_title = batch.vocabulary.is_capitalised
+    words = np.flatnonzero(is_title.take(batch.tokens.take(starts)))
+    words = words[(batch.tokens[starts[words] - 1] != BREAK) & (s.hits.spans.end[words] == starts[words] + 1)]
+    far_left, left, _, right, far_right = (is_title[types] for types in window(batch.tokens, starts[words]))
+    is_opening = batch.tokens[starts[words] - 2] == BREAK
+    words = words[((left & ~is_opening) | right) & ~(far_left & far_right) & ~(is_opening & right)]
+    return words[batch.tags(starts[words]) == Tag.PROPN]
+
+
 def _narration(s: Scopes) -> Ints:
     return np.flatnonzero(s.sentences_with(s.of(Role.NARRATION).start) & ~s.sentences_with(s.of(Role.COMMENT).start))
-
-
-def _comment(s: Scopes) -> Ints:
-    return np.flatnonzero(s.sentences_with(s.of(Role.COMMENT).start))
 
 
 def _sentences_with(word: str) -> Callable[[Scopes], Ints]:
@@ -106,6 +115,10 @@ def _middle(s: Scopes) -> Ints:
     return s.hits.within(starts[long] + OPENING_TOKENS, starts[long + 1] - CLOSING_TOKENS)
 
 
+def _blame(s: Scopes) -> Ints:
+    return np.flatnonzero(s.hits.weights < 0)
+
+
 class Rule(NamedTuple):
     name: str
     example: str
@@ -120,34 +133,35 @@ RULES = [
     Rule("shifter", "far from *perfect*", lambda s: s.shifted(Role.SHIFTER), Negate()),
     Rule("praise-undone", "lacks any *charm*", lambda s: s.shifted(Role.SHIFTNEG), Negate(blame=False)),
     Rule("blame-undone", "solved every *problem*", lambda s: s.shifted(Role.SHIFTPOS), Negate(praise=False)),
-    Rule("gone", "the *pain* has vanished", lambda s: s.shifted(Role.SHIFTER_BACK), Negate()),
+    Rule("gone", "the *pain* has vanished", lambda s: s.just_before(Role.SHIFTER_BACK), Negate()),
     Rule("degree-word", "*ridiculously* good", _degree_words, Scale(0, 0)),
     Rule("admiring-too", "*too* delicious to share", _admiring_excess, Scale(0, 0)),
     Rule("too", "too *sweet*", _excessive, Scale(0, 1)),
     Rule("blame-modifier", "a fake *smile*", lambda s: _modifiers(s, -1) + 1, Scale(0, 1)),
     Rule("blame-head", "a *perfect* misery", lambda s: _modifiers(s, +1), Scale(0, 1)),
-    Rule("intensifier", "very *good*", lambda s: s.next_words(Role.INTENSIFIER, 2), Scale(1.4, 1.4)),
-    Rule("detensifier", "a bit *slow*", lambda s: s.next_words(Role.DETENSIFIER, 2), Scale(0.6, 0.6)),
+    Rule("intensifier", "very *good*", lambda s: s.next_words(Role.INTENSIFIER, 2), Scale(1.8, 1.6)),
+    Rule("detensifier", "a bit *slow*", lambda s: s.next_words(Role.DETENSIFIER, 2), Scale(0.6, 0.5)),
+    Rule("name", "on *Pleasant* Street", _names, Scale(0, 0)),
     Rule("scare-quotes", 'a "*luxury*" room', _quoted, Scale(0, 0.5)),
     # Phrases to clauses
     Rule("comparison", "duller than the *great* original", lambda s: s.next_words(Role.THAN, 4), Scale(0.3, 0.3, True)),
-    Rule("wish", "would have been *great*", lambda s: s.rest_of_clause(Role.COUNTERFACTUAL), Scale(-0.3, 0.7, True)),
-    Rule("condition", "if you want a *good* one", lambda s: s.rest_of_clause(Role.CONDITION), Scale(0.3, 0.5, True)),
-    Rule("modal", "you might *enjoy* it", lambda s: s.next_words(Role.MODAL, 3), Scale(0.8, 0.8, True)),
-    Rule("elsewhere", "my old one was *great*", lambda s: s.rest_of_clause(Role.ELSEWHERE), Scale(0.4, 0.5, True)),
+    Rule("rival", "my old one is *quieter* than this", lambda s: s.just_before(Role.THAN_THIS), Scale(-1, -1, True)),
+    Rule("wish", "would have been *great*", lambda s: s.rest_of_clause(Role.COUNTERFACTUAL), Scale(-0.2, 0.6, True)),
+    Rule("condition", "if you want a *good* one", lambda s: s.rest_of_clause(Role.CONDITION), Scale(0.4, 0.5, True)),
+    Rule("modal", "you might *enjoy* it", lambda s: s.next_words(Role.MODAL, 3), Scale(0.6, 0.9, True)),
+    Rule("elsewhere", "my old one was *great*", lambda s: s.rest_of_clause(Role.ELSEWHERE), Scale(0.4, 0.6, True)),
     # Clauses to sentences
-    Rule("concession", "despite the *noise*", lambda s: s.rest_of_clause(Role.CONCESSION), Scale(0.4, 0.4)),
-    Rule("before-contrast", "*nice*, but useless", lambda s: s.sentence_so_far(Role.CONTRAST), Scale(0.5, 0.5)),
+    Rule("concession", "despite the *noise*", lambda s: s.rest_of_clause(Role.CONCESSION), Scale(0.3, 0.3)),
+    Rule("before-contrast", "*nice*, but useless", lambda s: s.sentence_so_far(Role.CONTRAST), Scale(0.25, 0.35)),
     Rule("after-contrast", "nice, but *useless*", lambda s: s.rest_of_sentence(Role.CONTRAST), Scale(1.2, 1.2)),
-    Rule("question", "is it any *good*?", _sentences_with("?"), Scale(0.3, 1)),
-    Rule("exclamation", "*great*!", _sentences_with("!"), Scale(1.2, 1.2)),
+    Rule("question", "is it any *good*?", _sentences_with("?"), Scale(0.3, 0.8)),
+    Rule("exclamation", "*great*!", _sentences_with("!"), Scale(1.3, 1.1)),
     # Sentences to the document
-    Rule("conclusion", "overall, *good*", lambda s: s.rest_of_sentence(Role.CONCLUSION), Scale(1.5, 1.5)),
-    Rule("narration", "he is a *brilliant* thief", _narration, Scale(0.7, 0.7)),
-    Rule("comment", "I think this is *good*", _comment, Scale(1.2, 1.2)),
-    Rule("middle", "a hit far from the start and the end", _middle, Scale(0.7, 0.7)),
-    Rule("repeat", "great sound, *great* price", _repeats, Scale(0.6, 0.6)),
-    Rule("blame", "reviewers blame less readily than they praise", lambda s: np.flatnonzero(s.hits.weights < 0), Scale(1, 1.2)),
+    Rule("conclusion", "overall, *good*", lambda s: s.rest_of_sentence(Role.CONCLUSION), Scale(2, 1.5)),
+    Rule("narration", "he is a *brilliant* thief", _narration, Scale(0.7, 0.4)),
+    Rule("middle", "a hit far from the start and the end", _middle, Scale(0.65, 0.65)),
+    Rule("repeat", "great sound, *great* price", _repeats, Scale(0.45, 0.4)),
+    Rule("blame", "people blame less readily than they praise", _blame, Scale(1, 1.1)),
 ]
 # fmt: on
 

@@ -12,7 +12,7 @@ from polcli.scorers.hits import Hits
 from polcli.text.vocabulary import Kind
 
 LONGEST_SCOPE = 25
-NEGATION_REACH = 10
+NEGATION_REACH = 12
 UNTAGGED_NEGATION_REACH = 5
 BACKWARD_REACH = 4
 
@@ -55,7 +55,7 @@ class Scopes:
         return first[first < self.hits.before[ends]]
 
     def rest_of_clause(self, role: Role) -> Ints:
-        starts = self.of(role).end
+        starts = (self._unnegated(role) if role == Role.COUNTERFACTUAL else self.of(role)).end
         return self.hits.within(starts, np.minimum(starts + LONGEST_SCOPE, self._clauses.next(starts)))
 
     def rest_of_sentence(self, role: Role) -> Ints:
@@ -132,9 +132,12 @@ class Scopes:
         looks_back = (hits.meanings.role[negators.entry] == Role.NEGATOR_AROUND) & (
             hits.before[ends] == hits.before[negators.end]
         )
-        return np.concatenate([hits.within(negators.end, ends), self._just_before(negators.start[looks_back])])
+        return np.concatenate([hits.within(negators.end, ends), self._last_before(negators.start[looks_back])])
 
-    def _just_before(self, positions: Ints) -> Ints:
+    def just_before(self, role: Role) -> Ints:
+        return self._last_before((self._unnegated(role) if role == Role.SHIFTER_BACK else self.of(role)).start)
+
+    def _last_before(self, positions: Ints) -> Ints:
         starts = np.maximum(positions - BACKWARD_REACH, self._clauses.previous(positions))
         last = self.hits.before[positions] - 1
         return last[last >= self.hits.before[starts]]
@@ -144,10 +147,11 @@ class Scopes:
         negators, ends = self._negations
         return self._marks(spans(negators.end, ends - negators.end))
 
+    def _unnegated(self, role: Role) -> Spans:
+        """An operator that is itself negated does nothing: "never fails to delight"."""
+        operators = self.of(role)
+        return operators[~self._is_negated[operators.start]]
+
     def shifted(self, role: Role) -> Ints:
-        """A shifter that is itself negated shifts nothing: "never fails to delight"."""
-        shifters = self.of(role)
-        shifters = shifters[~self._is_negated[shifters.start]]
-        if role == Role.SHIFTER_BACK:
-            return self._just_before(shifters.start)
+        shifters = self._unnegated(role)
         return self.hits.within(shifters.end, self._reach(shifters))
