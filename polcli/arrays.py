@@ -38,6 +38,12 @@ def run_starts(values: NDArray[Any]) -> Ints:
     return np.flatnonzero(is_start)
 
 
+def sort_order(keys: Ints) -> Ints:
+    """A stable argsort of small, non-negative keys. A plain sort is several times as fast as NumPy's argsort."""
+    bits = len(keys).bit_length()
+    return np.sort(keys.astype(np.int64) << bits | np.arange(len(keys))) & ((1 << bits) - 1)
+
+
 def totals(groups: Ints, values: NDArray[Any], count: int) -> Floats:
     """The sum of the values in each of `count` groups."""
     return np.bincount(groups, values, minlength=count).astype(np.float64, copy=False)

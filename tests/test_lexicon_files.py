@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 import pytest
 
-from polcli.lexicon.entries import Role
+from polcli.lexicon.entries import WORD_CLASSES, Role
 from polcli.lexicon.formats import load_lexicon
 from polcli.lexicon.patterns import FIRST_WORD_SLOT, NO_SLOT, compile_patterns
 from polcli.text.language import language, language_codes
@@ -62,7 +62,8 @@ def test_no_word_has_two_entries_and_no_phrase_has_both_signs(shipped):
 
 def test_every_entry_can_match(shipped):
     entries, patterns = shipped
-    assert [named(entries[number]) for number in set(range(len(entries))) - set(patterns.entries.tolist())] == []
+    unused = [entries[number] for number in set(range(len(entries))) - set(patterns.entries.tolist())]
+    assert [named(entry) for entry in unused if entry.role not in WORD_CLASSES or " " in entry.term] == []
 
 
 def test_grades_stay_on_the_scale(shipped):

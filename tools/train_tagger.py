@@ -39,7 +39,8 @@ def main(treebank: Path, output: Path) -> None:
         (([t.lower() for t in tokens], tags), LOWER_CASE_WEIGHT) for tokens, tags in map(join_hyphens, sentences)
     ]
     numbers = {BREAK_MARK: 0}
-    types, gold, row_weights = [0], [], []
+    types, row_weights = [0], []
+    gold: list[int] = []
     for (tokens, tags), weight in copies:
         types += [numbers.setdefault(token, len(numbers)) for token in tokens] + [0]
         gold += map(TAGS.index, tags)

@@ -1,5 +1,6 @@
 """Turn a function into a command. This is the one place where errors become messages and exit codes."""
 
+import gc
 import json
 import os
 import re
@@ -17,6 +18,7 @@ from polcli.errors import InputError, UpstreamError, UsageError
 
 BAD_DATA = 1
 BAD_CALL = 2
+_STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -32,6 +34,18 @@ class _Stopped(BaseException):
 
 def _stop(number: int, frame: FrameType | None) -> NoReturn:
     raise _Stopped(number)
+
+
+def _set_up_process() -> None:
+    for number in _STOPS:
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _stop)
+    # Nothing here gains from threads of linear algebra, and starting them takes longer than a small job.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Records and lexicon entries come by the thousand, and hold no cycles.
+    gc.set_threshold(200_000)
+    # Freeing one large block teaches glibc to reuse the arrays of each batch, instead of asking the kernel anew.
+    bytes(30 << 20)
 
 
 class Output:
@@ -56,11 +70,7 @@ class Command:
         self.app.command(name, context_settings={"help_option_names": ["-h", "--help"]})(function)
 
     def __call__(self) -> None:
-        # Nothing here gains from threads of linear algebra, and starting them takes longer than a small job.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            if signal.getsignal(number) != signal.SIG_IGN:
-                signal.signal(number, _stop)
+        _set_up_process()
         if sys.argv[1:] == ["--version"]:
             typer.echo(f"{self.name} {__version__}")
             return
@@ -92,7 +102,7 @@ class Command:
     def _tell_next_command(self, message: str) -> None:
         """Or it would take a failure for the end of its input."""
         if self._writes_records and not os.isatty(1):
-            for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            for number in _STOPS:
                 signal.signal(number, signal.SIG_DFL)
             with suppress(OSError):
                 Output.write(b"\n" * Output.in_line + json.dumps({"pol_error": message}).encode() + b"\n")

@@ -53,7 +53,8 @@ def evaluate(
 ) -> dict[str, Any]:
     """Without `three_way`, neutral gold is scored if any record is labelled mixed."""
     reader, groups = GoldReader(gold_field, gold_range), Groups(by) if by else None
-    label_parts, identities = [np.zeros(0, dtype=np.int8)], []
+    label_parts: list[Ints] = [np.zeros(0, dtype=np.int8)]
+    identities = []
     for block in blocks:
         label_parts.append(read_labels(block))
         reader.see(block)

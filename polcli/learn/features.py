@@ -45,7 +45,7 @@ def count_features(batch: Batch, feature_count: int, *columns: Ints) -> Counts:
     """Each column holds a feature, or -1, for every position but the last, or is empty."""
     bits = feature_count.bit_length()
     kind = np.uint32 if (len(batch) + 1) << bits < 1 << 32 else np.uint64  # narrow keys sort twice as fast
-    firsts = np.arange(len(batch) + 1, dtype=kind) << bits
+    firsts = (np.arange(len(batch) + 1) << bits).astype(kind)
     documents = np.repeat(firsts[:-1], np.diff(batch.document_starts))
     # -1 becomes the largest key, and sorts to the end.
     keys = np.concatenate([documents[: len(column)] | column.astype(kind) for column in columns])

@@ -18,7 +18,7 @@ from polcli.text.language import Language
 from polcli.text.tagger import Tag
 from polcli.text.vocabulary import BREAK
 
-MOST_FEATURES = 1 << 18
+MOST_FEATURES = 130_000
 _MOST_BY_SET = {FeatureSet.TOP2000: 2000, FeatureSet.ADJ600: 600}
 _FEWEST_DOCUMENTS_TO_PRUNE = 50
 
@@ -107,7 +107,7 @@ def build_pool(
     for batch in batches:
         unigrams = collector.add(batch)
         hits = None if matcher is None else compose(batch, matcher)
-        tallies.append(Tally(*np.zeros((2, len(batch))), np.ones(len(batch))) if hits is None else Tally.of(hits))
+        tallies.append(Tally.empty(len(batch)) if hits is None else Tally.of(hits))
         if features == FeatureSet.ADJ600:
             eligible.append(unigrams[np.isin(batch.tags(np.arange(len(unigrams))), (Tag.ADJ, Tag.ADV))])
         elif features == FeatureSet.LEXICON and hits is not None:

@@ -44,6 +44,8 @@ class Role(IntEnum):
 ROLE_NAMES = {role.name.lower().replace("_", "-"): role for role in Role if role != Role.GRADED}
 NEGATORS = (Role.NEGATOR, Role.NEGATOR_WIDE, Role.NEGATOR_AROUND)
 SHIFTERS = (Role.SHIFTER, Role.SHIFTNEG, Role.SHIFTPOS, Role.SHIFTER_BACK)
+# Single words that rules only ask about. They are a fifth of any text, so they are looked up, not matched.
+WORD_CLASSES = (Role.BRIDGE, Role.LIGHT, Role.DEFINITE, Role.NARRATION, Role.COMMENT)
 
 
 class Strength(IntEnum):

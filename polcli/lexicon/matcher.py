@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from polcli.arrays import Bools, Floats, Ints, offsets, owners, spans
+from polcli.arrays import Bools, Floats, Ints, offsets, owners, run_starts, sort_order, spans
 from polcli.lexicon.entries import Entry, Lexicon, Role
 from polcli.lexicon.patterns import FIRST_TAG_SLOT, FIRST_WORD_SLOT, NO_SLOT, Patterns, compile_patterns
 from polcli.lexicon.search import PatternSearch
@@ -31,7 +31,7 @@ class Meanings(NamedTuple):
     def of(cls, entries: list[Entry], layers: list[int]) -> Self:
         terms, role, grade, negated, fixed, tags, strength, stemmed, _ = list(zip(*entries, strict=True)) or [()] * 9
         is_exact = [not stems or term.startswith("=") for term, stems in zip(terms, stemmed, strict=True)]
-        order = np.lexsort((-np.arange(len(entries)), np.array(tags) != 0, is_exact, layers))
+        order = np.lexsort(np.array([-np.arange(len(entries)), np.array(tags) != 0, is_exact, layers]))
         return cls(
             np.array(role, dtype=np.uint8),
             np.array(grade, dtype=np.float64),
@@ -63,6 +63,12 @@ class Matches:
     graded: Spans
     _operators: Spans  # by role
     _role_bounds: Ints
+    _words: Ints
+    _search: PatternSearch
+
+    def is_in_class(self, *roles: Role) -> Bools:
+        """For each position, whether its word is in any of these WORD_CLASSES."""
+        return self._search.has_role(*roles).take(self._words)
 
     def of(self, *roles: Role) -> Spans:
         """The matches of entries with any of these roles."""
@@ -70,7 +76,30 @@ class Matches:
         if len(roles) == 1:
             return self._operators[bounds[roles[0]] : bounds[roles[0] + 1]]
         chosen = spans(bounds[list(roles)], np.diff(bounds)[list(roles)])
-        return self._operators[chosen[np.argsort(self._operators.start[chosen], kind="stable")]]
+        return self._operators[chosen[sort_order(self._operators.start[chosen])]]
+
+
+class _TagTests(NamedTuple):
+    """For each variant, a run of places and the tags allowed there."""
+
+    firsts: Ints
+    counts: Ints
+    places: Ints
+    allowed: Ints
+
+    @classmethod
+    def of(cls, allowed: Ints) -> Self:
+        variants, places = np.nonzero(allowed)
+        counts = np.bincount(variants, minlength=len(allowed))
+        return cls(offsets(counts), counts, places, allowed[variants, places])
+
+    def passed(self, batch: Batch, variants: Ints, starts: Ints) -> Bools:
+        fussy = np.flatnonzero(self.counts.take(variants) > 0)
+        counts = self.counts[variants[fussy]]
+        tests, matches = spans(self.firsts[variants[fussy]], counts), np.repeat(fussy, counts)
+        passed = np.ones(len(variants), dtype=bool)
+        passed[matches[self.allowed[tests] >> batch.tags(starts[matches] + self.places[tests]) & 1 == 0]] = False
+        return passed
 
 
 class Matcher:
@@ -89,9 +118,10 @@ class Matcher:
         grades = np.abs(meanings.grade[patterns.entries])
         self._uses_up_operators = (grades == 0) | (grades > WEAK_GRADE)
         is_tag = (patterns.slots >= FIRST_TAG_SLOT) & ~is_word
-        self._slot_tags = np.where(is_tag, 1 << np.where(is_tag, patterns.slots - FIRST_TAG_SLOT, 0), 0)
-        self._all_tags = self._slot_tags.copy()
-        self._all_tags[np.arange(len(is_word)), self._first] = meanings.tags[patterns.entries]
+        slot_tags = is_tag << (patterns.slots - FIRST_TAG_SLOT) * is_tag
+        all_tags = slot_tags.copy()
+        all_tags[np.arange(len(is_word)), self._first] = meanings.tags[patterns.entries]
+        self._tag_tests = {False: _TagTests.of(slot_tags), True: _TagTests.of(all_tags)}
 
     @classmethod
     def compile(cls, lexicon: Lexicon, language: Language, roles: Collection[Role] = frozenset(Role)) -> Self:
@@ -102,28 +132,19 @@ class Matcher:
 
     def match(self, batch: Batch, *, senses: bool = True) -> Matches:
         """With `senses`, a word counts only under the tags that its entry lists."""
-        variants, starts = self._search.find(batch)
+        words = self._search.words(batch)
+        variants, starts = self._search.find(words)
         if batch.is_tagged:
-            fits = self._tags_fit(batch, variants, starts, self._all_tags if senses else self._slot_tags)
+            fits = np.flatnonzero(self._tag_tests[senses].passed(batch, variants, starts))
             variants, starts = variants[fits], starts[fits]
         starts = starts + self._first[variants]
         is_graded = self._role[variants] == Role.GRADED
         graded, operators = np.flatnonzero(is_graded), np.flatnonzero(~is_graded)
-        return self._resolve(
-            len(batch.tokens), variants[graded], starts[graded], variants[operators], starts[operators]
-        )
+        return self._resolve(words, variants[graded], starts[graded], variants[operators], starts[operators])
 
-    @staticmethod
-    def _tags_fit(batch: Batch, variants: Ints, starts: Ints, allowed: Ints) -> Bools:
-        fussy = np.flatnonzero(allowed.any(axis=1).take(variants))
-        rows, places = np.nonzero(allowed[variants[fussy]])
-        rows = fussy[rows]
-        fits = np.ones(len(variants), dtype=bool)
-        fits[rows[(allowed[variants[rows], places] >> batch.tags(starts[rows] + places)) & 1 == 0]] = False
-        return fits
-
-    def _resolve(self, length: int, graded: Ints, starts: Ints, operators: Ints, operator_starts: Ints) -> Matches:
+    def _resolve(self, words: Ints, graded: Ints, starts: Ints, operators: Ints, operator_starts: Ints) -> Matches:
         """A match loses to any longer one that it overlaps. Each token keeps one grade, but may have several roles."""
+        length = len(words)
         longest = np.zeros(length, dtype=np.int32)
         self._paint(longest, operators, operator_starts, self._word_count[operators])
         kept = np.flatnonzero(self._holds(longest, graded, starts, self._word_count[graded]))
@@ -132,15 +153,17 @@ class Matcher:
         ranks = self._rank[graded] * length - starts + length  # of equals, the leftmost
         self._paint(best, graded, starts, ranks)
         kept = np.flatnonzero(self._holds(best, graded, starts, ranks))
-        _, firsts = np.unique(starts[kept], return_index=True)
-        graded, starts = graded[kept[firsts]], starts[kept[firsts]]
+        kept = kept[sort_order(starts[kept])]
+        kept = kept[run_starts(starts[kept])]
+        graded, starts = graded[kept], starts[kept]
         self._paint(longest, graded, starts, self._word_count[graded] * self._uses_up_operators[graded])
         holds = self._holds(longest, operators, operator_starts, self._word_count[operators])
         kept = np.flatnonzero(holds)
         roles = self._role[operators[kept]]
-        kept = kept[np.argsort(roles.astype(np.int64) * length + operator_starts[kept])]
+        kept = kept[sort_order(roles.astype(np.int64) * length + operator_starts[kept])]
         role_bounds = offsets(np.bincount(roles, minlength=len(Role)))
-        return Matches(self._spans(graded, starts), self._spans(operators[kept], operator_starts[kept]), role_bounds)
+        operator_spans = self._spans(operators[kept], operator_starts[kept])
+        return Matches(self._spans(graded, starts), operator_spans, role_bounds, words, self._search)
 
     def _spans(self, variants: Ints, starts: Ints) -> Spans:
         return Spans(starts, starts + self._width[variants], self.patterns.entries[variants].astype(np.intp))

@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polcli.arrays import Hashes, Ints, offsets
+from polcli.arrays import Hashes, Ints, offsets, spans
 from polcli.errors import InputError
 from polcli.hashing import hash_strings
-from polcli.lexicon.entries import NEGATORS, Entry, Lexicon, Role
+from polcli.lexicon.entries import WORD_CLASSES, Entry, Lexicon
 from polcli.records.block import shown
 from polcli.text.language import Language
 from polcli.text.reader import tokenizer
+from polcli.text.spelling import lines_with_a_triple
 from polcli.text.tagger import TAGS
 from polcli.text.vocabulary import BREAK, kinds_of
 
@@ -47,8 +48,7 @@ class Patterns(NamedTuple):
     uses_stems: bool
     slot_bounds: Ints  # where each slot's run of `slot_words` starts
     slot_words: Ints
-    barriers: Ints  # words that no wildcard matches
-    joiners: Ints  # words that are a clause's edge
+    word_roles: Ints  # for each word, a bit for each role that it has on its own
     slots: Ints  # a row for each variant
     entries: Ints  # the entry of each variant
 
@@ -145,7 +145,8 @@ def _read_as_text(forms: Collection[str], language: Language) -> dict[str, list[
 
 
 def _stretched(words: Collection[str]) -> list[str]:
-    return [match[0] for match in re.finditer(r"(?m)^.*(.)\1\1.*", "\n".join(words))]
+    listed = list(words)
+    return [listed[index] for index in lines_with_a_triple("\n".join(listed))]
 
 
 def compile_patterns(lexicon: Lexicon, language: Language, entries: list[Entry]) -> Patterns:
@@ -153,22 +154,27 @@ def compile_patterns(lexicon: Lexicon, language: Language, entries: list[Entry])
     variants = list(map(compiler.variants, entries))
     rows = list(chain(*variants))
     lengths = np.array(list(map(len, rows)), dtype=np.intp)
-    slots = np.full((len(rows), lengths.max(initial=1)), NO_SLOT, dtype=np.int32)
+    slots = np.full((len(rows), lengths.max(initial=2)), NO_SLOT, dtype=np.int32)
     slots[np.arange(slots.shape[1]) < lengths[:, None]] = list(chain(*rows))
     contents = compiler.slot_contents()
-
-    def single_words(*roles: Role) -> Ints:
-        chosen = (options for entry, options in zip(entries, variants, strict=True) if entry.role in roles)
-        return np.array([word for row in chain(*chosen) if len(row) == 1 for word in contents[row[0]]], dtype=np.int32)
-
+    slot_bounds = offsets(np.array(list(map(len, contents))))
+    slot_words = np.array(list(chain(*contents)), dtype=np.int32)
+    row_entries = np.repeat(np.arange(len(entries), dtype=np.int32), list(map(len, variants)))
+    roles = np.array([entry.role for entry in entries], dtype=np.int64)[row_entries]
+    word_roles = np.zeros(len(compiler.word_numbers), dtype=np.int64)
+    alone = slots[lengths == 1, 0]
+    sizes = np.diff(slot_bounds)[alone]
+    np.bitwise_or.at(
+        word_roles, slot_words[spans(slot_bounds[alone], sizes)], np.repeat(1 << roles[lengths == 1], sizes)
+    )
+    is_searched = ~np.isin(roles, WORD_CLASSES)
     return Patterns(
         words=hash_strings(list(compiler.word_numbers)),
         kinds=kinds_of([word.removeprefix(STEM_MARK) for word in compiler.word_numbers]),
         uses_stems=compiler.uses_stems,
-        slot_bounds=offsets(np.array(list(map(len, contents)))),
-        slot_words=np.array(list(chain(*contents)), dtype=np.int32),
-        barriers=single_words(*NEGATORS, Role.CONTRAST),
-        joiners=single_words(Role.AND, Role.CONTRAST),
-        slots=slots,
-        entries=np.repeat(np.arange(len(entries), dtype=np.int32), list(map(len, variants))),
+        slot_bounds=slot_bounds,
+        slot_words=slot_words,
+        word_roles=word_roles,
+        slots=slots[is_searched],
+        entries=row_entries[is_searched],
     )

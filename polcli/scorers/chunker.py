@@ -25,6 +25,7 @@ _CONTINUATIONS: dict[Tag, tuple[Tag, ...]] = {
     Tag.ADV: (Tag.ADV, Tag.ADJ, Tag.VERB, Tag.CCONJ),
 }
 _CONTINUES = np.array([[after in _CONTINUATIONS.get(before, ()) for after in Tag] for before in Tag])
+_OPENS_NOUN_PHRASE = np.isin(np.arange(len(TAGS)), _NOUN_PHRASE)
 _IS_CONTENT = np.isin(np.arange(len(TAGS)), (Tag.ADJ, Tag.VERB, *_NOUNS))
 
 
@@ -51,7 +52,7 @@ def reach_of_next_chunk(tags: Ints, is_hit: Bools, is_light: Bools, is_definite:
     has_object = (
         (tags[rows, head] == Tag.VERB)
         & (is_hit.argmax(axis=1) >= reach)
-        & np.isin(tags[rows, following], _NOUN_PHRASE)
+        & _OPENS_NOUN_PHRASE[tags[rows, following]]
         & ~is_definite[rows, following]
     )
     return np.where(has_object, (chunks <= chunks[rows, following][:, None]).sum(axis=1), reach)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polcli.arrays import Floats, Ints, run_starts
+from polcli.arrays import Floats, Ints, run_starts, sort_order
 from polcli.lexicon.entries import Role
 from polcli.lexicon.matcher import Matcher
 from polcli.scorers.hits import Hits
@@ -90,23 +90,24 @@ def _names(s: Scopes) -> Ints:
     far_left, left, _, right, far_right = (is_title[types] for types in window(batch.tokens, starts[words]))
     is_opening = batch.tokens[starts[words] - 2] == BREAK
     words = words[((left & ~is_opening) | right) & ~(far_left & far_right) & ~(is_opening & right)]
-    return words[batch.tags(starts[words]) == Tag.PROPN]
+    return words[np.flatnonzero(batch.tags(starts[words]) == Tag.PROPN)]
 
 
 def _narration(s: Scopes) -> Ints:
-    return np.flatnonzero(s.sentences_with(s.of(Role.NARRATION).start) & ~s.sentences_with(s.of(Role.COMMENT).start))
+    tells, comments = (s.sentences_with(s.hits.matches.is_in_class(role)) for role in (Role.NARRATION, Role.COMMENT))
+    return np.flatnonzero(tells & ~comments)
 
 
 def _sentences_with(word: str) -> Callable[[Scopes], Ints]:
-    return lambda s: np.flatnonzero(s.sentences_with(s.positions_of(word)))
+    return lambda s: np.flatnonzero(s.sentences_with(s.batch.vocabulary.is_word(word).take(s.batch.tokens)))
 
 
 def _repeats(s: Scopes) -> Ints:
     """Every use of a term, with one sign, after its first in the document."""
     hits = s.hits
     keys = (hits.documents * len(hits.meanings.role) + hits.spans.entry) * 2 + (hits.weights > 0)
-    keys, order = np.divmod(np.sort(keys * len(hits) + np.arange(len(hits))), max(len(hits), 1))
-    return np.delete(order, run_starts(keys))
+    order = sort_order(keys)
+    return np.delete(order, run_starts(keys[order]))
 
 
 def _middle(s: Scopes) -> Ints:
@@ -123,7 +124,7 @@ class Rule(NamedTuple):
     name: str
     example: str
     select: Callable[[Scopes], Ints]
-    effect: Callable[[Hits, str, Ints], None]
+    effect: Scale | Negate
 
 
 # fmt: off

@@ -22,6 +22,10 @@ class Tally(NamedTuple):
         by_sign = totals(2 * hits.documents + (weights < 0), np.abs(weights), 2 * count)
         return cls(by_sign[0::2], by_sign[1::2], np.sqrt(totals(hits.documents, weights * weights, count) + _DOUBT))
 
+    @classmethod
+    def empty(cls, count: int) -> Self:
+        return cls(np.zeros(count), np.zeros(count), np.ones(count))
+
     @property
     def has_hits(self) -> Bools:
         return self.praise + self.blame > 0

@@ -69,18 +69,15 @@ class Scopes:
         starts = np.where(opens_document, ends, self._sentences.previous(ends - 1))
         return self.hits.within(np.maximum(starts, ends - LONGEST_SCOPE), ends)
 
-    def sentences_with(self, positions: Ints) -> Bools:
-        """For each hit, whether its sentence holds one of the positions."""
+    def sentences_with(self, marks: Bools) -> Bools:
+        """For each hit, whether its sentence has a marked position."""
         holds = np.zeros(len(self.batch.sentence_starts), dtype=bool)
-        holds[self.batch.sentence_of[positions]] = True
+        holds[self.batch.sentence_of[np.flatnonzero(marks)]] = True
         return holds[self._hit_sentences]
 
     @cached_property
     def _hit_sentences(self) -> Ints:
         return self.batch.sentence_of[self.hits.spans.start]
-
-    def positions_of(self, word: str) -> Ints:
-        return np.flatnonzero(self.batch.vocabulary.is_word(word).take(self.batch.tokens))
 
     @cached_property
     def neighbours(self) -> Ints:
@@ -92,10 +89,9 @@ class Scopes:
 
     @cached_property
     def _word_marks(self) -> tuple[Bools, Bools, Bools, Bools]:
-        hit_or_shifter = np.concatenate([self.hits.spans.start, self.of(*SHIFTERS).start])
-        bridges, light = self.of(Role.BRIDGE).start, self.of(Role.LIGHT, Role.BRIDGE).start
-        marks = map(self._marks, (hit_or_shifter, light, self.of(Role.DEFINITE).start, bridges))
-        return next(marks), next(marks), next(marks), next(marks)
+        is_in_class = self.hits.matches.is_in_class
+        is_target = self._marks(np.concatenate([self.hits.spans.start, self.of(*SHIFTERS).start]))
+        return is_target, is_in_class(Role.LIGHT, Role.BRIDGE), is_in_class(Role.DEFINITE), is_in_class(Role.BRIDGE)
 
     def _reach(self, operators: Spans) -> Ints:
         """Where the scope of each negator or shifter ends."""

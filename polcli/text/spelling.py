@@ -42,7 +42,9 @@ def strip_markup(text: str) -> str:
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]};"), text)
     if "<" in text:
-        text = _INLINE_TAG.sub(" ", _BLOCK_TAG.sub(f" {BREAK_MARK} ", text))
+        text = _BLOCK_TAG.sub(f" {BREAK_MARK} ", text)
+    if "<" in text:
+        text = _INLINE_TAG.sub(" ", text)
     if "\n" in text:
         text = _LINE_END.sub(f" {BREAK_MARK} ", text)
     return text
@@ -56,12 +58,15 @@ def token_finder(language: Language) -> Callable[[str], list[str]]:
 
     clitic = rf"{either(language.clitics)}(?!\w)"
     branches = [
-        r"[A-Za-z]{2,}+(?=[\t,!?)\"])|[\t,\"]|[A-Za-z]{7,}+(?=\.\t)|\.(?=\t)",  # most tokens, found first for speed
+        # The commonest tokens come first, for speed.
+        r"[A-Za-z]{2,}+(?=[\t,!?)\"]|'s\t|[:;]\t)|[\t,\"(]|\.(?=\t)|'s(?=\t)|[!?)](?=\t)",
+        rf"(?=\w{{1,8}}+\.){either(language.abbreviations)}\.(?!\.)",
+        r"[A-Za-z]{2,}+(?:(?=\.[\t.\")])|-(?=[A-Za-z]++[\t,]))",
         r"(?i:https?://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)']",
         r"\w[\w.+-]{0,40}@\w[\w-]{0,40}(?:\.[a-z]{2,10})+|\w[\w-]{0,40}\.(?:com|org|net)\b|@\w+",
-        r"(?:>?[:;=]'?-?(?:\)+|\(+|\]+|\[+|[/|*\\])(?![\w/])|(?<!\d)[:;]-?[DPpOo]+\b|[:;]-?(?:\)+|\(+)(?=[A-Z]))",
+        r"(?:>?[:;=]'?-?(?:\)+|\(+|\]+|\[+|[/|*\\])(?![\w/])|(?<!\d)[:;]-?[DdPpOo]+\b|[:;]-?(?:\)+|\(+)(?=[A-Z]))",
         r"</?3+(?![\w.])|\^_*\^|-_+-|\b[xX]D+\b|\bT_T\b",
-        rf"(?:[A-Za-z]\.){{2,6}}(?!\w)|{either(language.abbreviations)}\.(?!\.)",
+        r"(?:[A-Za-z]\.){2,6}(?!\w)",
         r"\d+(?:[.,:]\d+)*+(?:(?:st|nd|rd|th|s)\b)?(?:-(?=\w))?",
         rf"{either(language.elisions)}(?={_LETTER})|{clitic}|{_LETTER}{{1,40}}?(?={clitic})",
         rf"#?{_LETTER}{_WORD_PART}*+(?:(?!{clitic})'{_LETTER}++)*+(?:-(?=\w))?",
@@ -81,12 +86,12 @@ def words_of(tokens: Sequence[str], language: Language, is_known: Callable[[str]
     """The word that each token stands for: lower case, without its hyphen, hash or elongation."""
     lines = "\n".join(tokens).lower()
     words = [word if word.isalpha() and word.isascii() else _plain(word) for word in lines.split("\n")]
-    for index in _lines_with_a_triple(lines):
+    for index in lines_with_a_triple(lines):
         words[index] = _shorten(words[index], is_known)
     return list(map(language.words.get, words, words))
 
 
-def _lines_with_a_triple(lines: str) -> list[int]:
+def lines_with_a_triple(lines: str) -> list[int]:
     codes = np.frombuffer(lines.encode("utf-32-le", errors="replace"), dtype="<u4")
     triples = np.flatnonzero((codes[2:] == codes[1:-1]) & (codes[2:] == codes[:-2]))
     return sorted(set(np.searchsorted(np.flatnonzero(codes == ord("\n")), triples).tolist()))

@@ -84,7 +84,9 @@ class Vocabulary:
 
     @property
     def is_capitalised(self) -> Bools:
-        return self.table("capitalised", lambda new: np.array([len(s) > 1 and s.istitle() for s in self.spellings[new]]))
+        return self.table(
+            "capitalised", lambda new: np.array([len(s) > 1 and s.istitle() for s in self.spellings[new]])
+        )
 
     def is_word(self, word: str) -> Bools:
         return self.table(("is", word), lambda new: self.word_hashes[new] == hash_strings([word]))
