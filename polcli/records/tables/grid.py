@@ -1,0 +1,132 @@
+"""Rows of cells to records: find the header, and name each column."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, islice
+from statistics import median_low
+from typing import Any
+
+import msgspec
+
+from polcli.records.block import Record, Say
+from polcli.records.fields import PREFIX
+from polcli.records.tables.columns import names_a_review, spelled_as_in
+
+Cells = Sequence[Any]
+Row = tuple[int, Cells]  # with its line in the file
+Placed = tuple[int, Record]
+
+SAMPLE_ROWS = 200
+_MOST_ROWS_ABOVE = 30
+_FIGURE = re.compile(r"[-+]?\d[\d\s.,:/TZ+-]*")
+_SENTENCE = re.compile(r".{150}|.*\s.*[a-z]{4}[.!]+$|.*!$", re.DOTALL)
+
+
+def is_blank(cell: Any) -> bool:
+    return cell is None or (isinstance(cell, str) and not cell.strip())
+
+
+def is_figure(cell: Any) -> bool:
+    return bool(_FIGURE.fullmatch(str(cell).strip()))
+
+
+def _filled(cells: Cells) -> list[str]:
+    return [str(cell).strip() for cell in cells if not is_blank(cell)]
+
+
+def _reach(cells: Cells) -> int:
+    return max((place for place, cell in enumerate(cells, 1) if not is_blank(cell)), default=0)
+
+
+def _could_be_names(cells: Cells) -> bool:
+    filled = _filled(cells)
+    return 6 * sum(map(is_figure, filled)) < len(filled) and not any(map(_SENTENCE.match, filled))
+
+
+@dataclass(frozen=True)
+class Header:
+    place: int | None  # among the rows that are not blank; None if the table has no header
+    cells: Cells = ()
+    names_the_text: bool = False
+
+
+def find_header(rows: Sequence[Cells], wanted: Sequence[str]) -> Header:
+    """Above the header there may be a title, details of the export, or names for groups of columns."""
+    usual = median_low(map(_reach, rows)) if rows else 0
+    named = []
+    for place, cells in enumerate(rows[:_MOST_ROWS_ABOVE]):
+        filled = _filled(cells)
+        below = {cell for row in rows[place + 1 : place + 10] if not _could_be_names(row) for cell in _filled(row)}
+        names = [cell for cell in filled if cell not in below]  # "comment" may be a value too
+        if any(spelled_as_in(names, name) for name in wanted) or (
+            any(map(names_a_review, names)) and _could_be_names(cells)
+        ):
+            named.append(Header(place, cells, True))
+        elif named and _reach(cells) >= usual and len(_filled(named[-1].cells)) >= usual:
+            break
+    wide = (Header(place, cells) for place, cells in enumerate(rows) if _reach(cells) >= min(usual, 3))
+    first = next((row for row in wide if 2 * len(_filled(row.cells)) >= usual), Header(None))
+    best = max(named, key=lambda header: (len(_filled(header.cells)), _reach(header.cells)), default=None)
+    if best and (_reach(best.cells) > 1 or not _is_table_under_title(first, rows)):
+        return best
+    return first if _could_be_names(first.cells) and (first.place or 0) < _MOST_ROWS_ABOVE else Header(None)
+
+
+def _is_table_under_title(header: Header, rows: Sequence[Cells]) -> bool:
+    """Not one column of reviews, cut at their commas."""
+    words = [str(cell) for cell in header.cells]
+    is_even = 10 * sum(len(row) == len(words) for row in rows) >= 7 * len(rows)
+    return len(words) > 1 and is_even and _could_be_names(words) and not any(word[:1] == " " for word in words)
+
+
+def filled_rows(rows: Iterable[Row]) -> Iterator[Row]:
+    return (row for row in rows if not all(map(is_blank, row[1])))
+
+
+def _add_names(names: dict[str, None], cells: Iterable[Any], taken: Sequence[str] = ()) -> None:
+    for cell in cells:
+        name = stem = f"column_{len(names) + 1}" if is_blank(cell) else str(cell).strip()
+        count = 1
+        while name in names or (name in taken and name != str(cell).strip()):
+            count += 1
+            name = f"{stem}_{count}"
+        names[name] = None
+
+
+def grid_records(rows: Iterable[Row], wanted: Sequence[str], say: Say) -> Iterator[Placed]:
+    rows = filled_rows(rows)
+    sample = list(islice(rows, SAMPLE_ROWS))
+    header = find_header([cells for _, cells in sample], wanted)
+    if header.place is not None:
+        if header.place:
+            say(f"the header is on line {sample[header.place][0]}, and what is above it is left out")
+        del sample[: header.place + 1]
+    elif sample:
+        say("no header, so the columns are numbered")
+    names: dict[str, None] = {}
+    _add_names(names, header.cells[: _reach(header.cells)], _filled(header.cells))
+    width = len(names)
+    # A column with no name is there only where it has a value.
+    unnamed = {name for name, cell in zip(names, header.cells, strict=False) if is_blank(cell)}
+    own = [name for name in names if name.startswith(PREFIX)]
+    for line, cells in chain(sample, rows):
+        if len(cells) > width:
+            cells = cells[: max(width, _reach(cells))]
+            _add_names(names, [None] * (len(cells) - len(names)))
+        record = dict(zip(names, cells, strict=False))
+        for name in unnamed:
+            if record.get(name, 0) in (None, ""):
+                del record[name]
+        for name in own:
+            record[name] = _own_value(record.get(name))
+        yield line, record
+
+
+def _own_value(cell: Any) -> Any:
+    """What pol-export wrote for one of our fields gets its type back."""
+    if isinstance(cell, str):
+        with suppress(msgspec.DecodeError, RecursionError):
+            return msgspec.json.decode(cell or "null")
+    return cell
