@@ -8,15 +8,13 @@ from dataclasses import dataclass, field
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from threading import RLock
 from typing import Any
 
-from polcli.chain import scored_and_selected
 from polcli.errors import InputError
 from polcli.evaluation import outcomes
 from polcli.learn.model import Model
 from polcli.learn.model_file import read_model, write_model
-from polcli.learn.predict import predict_block, source_for
+from polcli.learn.predict import label_block, predict_block, source_for
 from polcli.records.atomic import replacing
 from polcli.records.block import Block, Record, value_of
 from polcli.records.fields import DEFAULT_TEXT_FIELDS, PREFIX
@@ -27,8 +25,8 @@ from polcli.scorers.rules import Lexicons, score_block
 from polcli.selection import rank as ranking
 from polcli.selection import select as selecting
 from polcli.settings import FeatureSet, Level, Method, Norm, Polarity, Selection, Switches, Training
-from polcli.text.checks import FieldCheck, LanguageCheck
-from polcli.text.reader import tag_block
+from polcli.text.checks import TextCheck
+from polcli.text.reader import TABLES_LOCK, tag_block
 
 __all__ = ["Labelled", "Model"]
 
@@ -39,7 +37,6 @@ Paths = FilePath | Sequence[FilePath]
 
 _PLACE = "pol_place"
 _BYTES_PER_RECORD = 100
-_caches = RLock()  # the tokeniser's and the lexicon's tables grow as they are used
 
 
 @dataclass
@@ -57,17 +54,18 @@ class _Call:
         reviews = [reviews] if isinstance(reviews, str | Mapping) else reviews
         self._originals = [_as_record(review, number) for number, review in enumerate(reviews, 1)]
 
-    def blocks(self, reads_text: bool = True) -> Iterator[Block]:
-        fields, language = FieldCheck(), LanguageCheck()
+    def blocks(self, step: Callable[[Block], None] | None = None, reads_text: bool = True) -> Iterator[Block]:
+        check = TextCheck()
         for block in self._cut():
             self.source.note(block)
             if reads_text:
                 if faults := self.source.faults(block):
                     raise faults[0]
-                fields.see(block, self.source)
-                language.see(block, self.source)
+                check.see(block, self.source)
+            if step:
+                step(block)
             yield block
-        fields.finish()
+        check.finish()
 
     def _cut(self) -> Iterator[Block]:
         records: list[Record] = []
@@ -80,7 +78,7 @@ class _Call:
                 records, size = [], 0
 
     def results(self, blocks: Iterable[Block]) -> list[Record]:
-        with _caches:
+        with TABLES_LOCK:
             return [self._restored(record) for block in blocks for record in block.records]
 
     def _restored(self, record: Record) -> Record:
@@ -89,19 +87,21 @@ class _Call:
         return {name: value_of(record, name) if name.startswith(PREFIX) else original[name] for name in record}
 
     def stream(self, step: Callable[[Block], None]) -> list[Record]:
-        def stepped(block: Block) -> Block:
-            step(block)
-            return block
+        return self.results(self.blocks(step))
 
-        return self.results(map(stepped, self.blocks()))
-
-    def train(self, blocks: Iterable[Block], lexicons: Lexicons, settings: Training) -> Labelled:
-        from polcli.learn import train as training  # SciPy is slow to import
+    def train(
+        self, blocks: Iterable[Block], lexicons: Lexicons, settings: Training, selection: Selection = Selection()
+    ) -> Labelled:
+        from polcli.learn.train import Trainer  # SciPy is slow to import
 
         notes: list[str] = []
-        with _caches, Spool() as spool:
-            trained = training.train(blocks, spool, self.source, lexicons, settings, notes.append)
-            return Labelled(self.results(trained.blocks), trained.model, notes)
+        records = []
+        with TABLES_LOCK, Spool() as spool:
+            trained = Trainer(self.source, lexicons, settings, notes.append, selection).train(blocks, spool)
+            for places, block in spool:
+                label_block(block, trained.scores[places], trained.model, self.source)
+                records += self.results([block])
+        return Labelled(records, trained.model, notes)
 
 
 def _as_record(review: object, number: int) -> Mapping[str, Any]:
@@ -137,8 +137,8 @@ def label(
 ) -> Labelled:
     """The whole job, as pol-label does it."""
     call, lexicons = _Call(reviews, text_field, lang), _lexicons(lexicon, add_lexicon)
-    blocks = scored_and_selected(call.blocks(), call.source, lexicons, Selection(ratio=ratio))
-    return call.train(blocks, lexicons, Training(three_way=three_way, seed=seed))
+    blocks = call.blocks(lambda block: score_block(block, call.source, lexicons))
+    return call.train(blocks, lexicons, Training(three_way=three_way, seed=seed), Selection(ratio=ratio))
 
 
 def predict(model: Model, reviews: Reviews, *, text_field: Fields = (), explain: bool = False) -> list[Record]:

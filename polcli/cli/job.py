@@ -7,31 +7,28 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from types import TracebackType
-from typing import NamedTuple, Self
+from typing import Self
 
 import typer
 
 from polcli.cli.command import Output, printable
 from polcli.cli.progress import Progress
 from polcli.errors import UsageError
-from polcli.records.block import Block, RecordError, value_of
+from polcli.records.atomic import check_writable
+from polcli.records.block import Block
 from polcli.records.fields import LABEL, MIXED, NEGATIVE, POSITIVE
-from polcli.records.jsonl import Lines, encode, parse
+from polcli.records.intake import read_block
+from polcli.records.jsonl import Lines, encode
 from polcli.records.sources import STDIN, read_lines
+from polcli.records.spool import Packed
 from polcli.records.texts import TextSource
-from polcli.records.workers import ordered_map
-from polcli.text.checks import FieldCheck, LanguageCheck
+from polcli.records.workers import Piece, Result, ordered_map
+from polcli.text.checks import TextCheck
 from polcli.text.language import language
 
 Step = Callable[[Block], None]
+_Encoded = tuple[bytes, Counter[str | None]]
 _MOST_HELD_BYTES = 8 << 20
-
-
-class _Done(NamedTuple):
-    data: bytes
-    labels: Counter[str | None]
-    skipped: list[bytes]
-    field_check: FieldCheck
 
 
 class Job:
@@ -57,8 +54,8 @@ class Job:
         self._name = Path(sys.argv[0]).name
         self._reads_text, self._gives_labels = reads_text, gives_labels
         self._quiet, self._jobs = quiet, jobs
-        self._field_check, self._language_check = FieldCheck(), LanguageCheck()
-        self._labels: Counter[str | None] = Counter()
+        self._check = TextCheck()
+        self.labels: Counter[str | None] = Counter()
         self._notes: list[str] = []
         self._skipped = 0
         self._resources = ExitStack()
@@ -78,43 +75,22 @@ class Job:
     def checked_output(self, path: Path) -> Path:
         if path.is_file() and any(file.is_file() and file.samefile(path) for file in self.files):
             raise UsageError(f"{path} is also an input, and would be lost. Name another file.")
+        check_writable(path)
         return path
 
     def say(self, note: str) -> None:
         self._notes.append(note)
 
     def _summary(self) -> str:
-        total = self._labels.total()
+        total = self.labels.total()
         counts = [f"{total:,} record{'s' * (total != 1)}"] * (total > 0 or not self._notes)
         if self._gives_labels and total:
             names = {POSITIVE: POSITIVE, NEGATIVE: NEGATIVE, MIXED: MIXED, None: "with no label"}
             counts[0] += ": " + ", ".join(
-                f"{self._labels[key]:,} {name}" for key, name in names.items() if self._labels[key]
+                f"{self.labels[key]:,} {name}" for key, name in names.items() if self.labels[key]
             )
         skipped = [f"{self._skipped:,} bad lines skipped, and saved in {self._skip_path}"] * (self._skipped > 0)
         return "; ".join(counts + self._notes + skipped)
-
-    def _parse(self, lines: Lines) -> tuple[Block, list[bytes]]:
-        bad: list[RecordError] = []
-        block = parse(lines, bad if self._skip_file else None)
-        self.source.note(block)
-        if self._reads_text and (faults := self.source.faults(block)):
-            if not self._skip_file:
-                raise faults[0]
-            bad += faults
-            faulty = {fault.line for fault in faults}
-            block = block.subset([index for index, line in enumerate(block.lines) if line not in faulty])
-        if self._reads_text:
-            self._field_check.see(block, self.source)
-            self._language_check.see(block, self.source)
-        originals = lines.data.split(b"\n") if bad else []
-        return block, [originals[line - lines.first] for line in sorted({error.line for error in bad})]
-
-    def _save_skipped(self, lines: list[bytes]) -> None:
-        if self._skip_file and lines:
-            self._skip_file.writelines(line + b"\n" for line in lines)
-            self._skip_file.flush()
-            self._skipped += len(lines)
 
     def _tracked_lines(self) -> Iterator[Lines]:
         for lines in self.lines:
@@ -122,46 +98,54 @@ class Job:
             yield lines
         self._progress.working()
 
-    def blocks(self) -> Iterator[Block]:
-        for lines in self._tracked_lines():
-            block, skipped = self._parse(lines)
-            self._save_skipped(skipped)
-            if block.records:
-                yield block
-        self._field_check.finish()
+    def _read(self, step: Step | None, finish: Callable[[Block], Result], jobs: int) -> Iterator[Result]:
+        def work(lines: Lines) -> tuple[Result, list[bytes], TextCheck]:
+            block, skipped = read_block(lines, self.source, self._reads_text, self._skip_file is not None)
+            if self._reads_text:
+                self._check.see(block, self.source)
+            if step and block.records:
+                step(block)
+            return finish(block), skipped, self._check
 
-    def _count(self, block: Block) -> Counter[str | None]:
-        if self._gives_labels:
-            return Counter(value_of(record, LABEL) for record in block.records)
-        return Counter({None: len(block)})
+        for result, skipped, check in ordered_map(work, self._tracked_lines(), jobs):
+            self._check.merge(check)
+            if self._skip_file and skipped:
+                self._skip_file.writelines(line + b"\n" for line in skipped)
+                self._skip_file.flush()
+                self._skipped += len(skipped)
+            yield result
+        self._check.finish()
+
+    def blocks(self, step: Step | None = None) -> Iterator[Block]:
+        """The input, after `step`."""
+        if self._jobs == 1:
+            return filter(len, self._read(step, lambda block: block, 1))
+        return filter(len, map(Packed.block, self._read(step, Packed.of, self._jobs)))
+
+    def _encoded(self, block: Block) -> _Encoded:
+        return encode(block.records), Counter(block.values(LABEL) if self._gives_labels else {None: len(block)})
 
     def send(self, data: bytes) -> None:
         self._progress.make_way()
         Output.write(data)
 
-    def write(self, blocks: Iterable[Block]) -> None:
-        for block in blocks:
-            self._labels += self._count(block)
-            self.send(encode(block.records))
-
-    def stream(self, step: Step) -> None:
-        """Apply `step` to each block as it arrives, in several processes if asked."""
-
-        def work(lines: Lines) -> _Done:
-            block, skipped = self._parse(lines)
-            if block.records:
-                step(block)
-            return _Done(encode(block.records), self._count(block), skipped, self._field_check)
-
+    def _send_all(self, results: Iterable[_Encoded]) -> None:
         # Until a record shows the text field, output is held back: it may all be for nothing.
         held: list[bytes] = []
-        for done in ordered_map(work, self._tracked_lines(), self._jobs):
-            self._field_check.merge(done.field_check)
-            self._save_skipped(done.skipped)
-            self._labels += done.labels
-            held.append(done.data)
-            if self._field_check.has_seen_text or sum(map(len, held)) > _MOST_HELD_BYTES:
+        for data, labels in results:
+            self.labels += labels
+            held.append(data)
+            if not self._check.lacks_text or sum(map(len, held)) > _MOST_HELD_BYTES:
                 self.send(b"".join(held))
                 held.clear()
-        self._field_check.finish()
         self.send(b"".join(held))
+
+    def write(self, blocks: Iterable[Block]) -> None:
+        self._send_all(map(self._encoded, blocks))
+
+    def write_mapped(self, make: Callable[[Piece], Block], pieces: Iterable[Piece]) -> None:
+        self._send_all(ordered_map(lambda piece: self._encoded(make(piece)), pieces, self._jobs))
+
+    def stream(self, step: Step) -> None:
+        """Apply `step` to each block as it arrives, and write it."""
+        self._send_all(self._read(step, self._encoded, self._jobs))

@@ -24,12 +24,15 @@ def command(
 
     Example: pol-label reviews.jsonl --save-model shop.model > labelled.jsonl
     """
-    from polcli.chain import scored_and_selected
     from polcli.cli.job import Job
     from polcli.cli.training import train_and_write
-    from polcli.scorers.rules import Lexicons
+    from polcli.learn.train import Trainer
+    from polcli.scorers.rules import Lexicons, score_block
 
     with Job(files, text_field, lang, skip_bad, quiet, jobs) as job:
         lexicons = Lexicons(lexicon or (), add_lexicon or ())
-        blocks = scored_and_selected(job.blocks(), job.source, lexicons, Selection(ratio=ratio))
-        train_and_write(job, blocks, lexicons, Training(three_way=three_way, seed=seed), save_model)
+        trainer = Trainer(
+            job.source, lexicons, Training(three_way=three_way, seed=seed), job.say, Selection(ratio=ratio)
+        )
+        blocks = job.blocks(lambda block: score_block(block, job.source, lexicons))
+        train_and_write(job, blocks, trainer, save_model and job.checked_output(save_model))

@@ -62,3 +62,14 @@ SaveModel = Annotated[
 ThreeWay = Annotated[bool, Option("--three-way", help="Label reviews that lean neither way as mixed.")]
 Seed = Annotated[int, Option("--seed", metavar="N", help="Seeds the folds and the sample.")]
 KeepTokens = Annotated[bool, Option("--keep-tokens", help="Keep pol_tokens and pol_tags in the output.")]
+# Strings, since a Path would spoil the // of a URL.
+Shards = Annotated[
+    list[str] | None,
+    Argument(metavar="[FILE]...", help="Input files, also .gz; with --cluster, also URLs. Default: standard input."),
+]
+ClusterAddress = Annotated[
+    str | None, Option("--cluster", metavar="ADDRESS", help="Have this Dask scheduler's workers do the JSONL files.")
+]
+OutputFolder = Annotated[
+    str | None, Option("--output", metavar="FOLDER", help="With --cluster: the folder or URL for the labelled files.")
+]

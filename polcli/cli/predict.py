@@ -10,9 +10,11 @@ from polcli.cli.command import as_command
 @as_command("pol-predict")
 def command(
     model: Annotated[Path, Option(metavar="FILE", help="A model that --save-model wrote.")],
-    files: o.Files = None,
+    files: o.Shards = None,
     explain: o.Explain = False,
     keep_tokens: o.KeepTokens = False,
+    cluster: o.ClusterAddress = None,
+    output: o.OutputFolder = None,
     text_field: o.TextField = None,
     skip_bad: o.SkipBad = None,
     jobs: o.Jobs = 1,
@@ -26,10 +28,15 @@ def command(
     Example: pol-predict --model shop.model today.jsonl
     """
     from polcli.cli.job import Job
+    from polcli.cli.sharded import connect
     from polcli.learn.model_file import read_model
     from polcli.learn.predict import predict_block, source_for
 
     loaded = read_model(model)
-    with Job(files, text_field, None, skip_bad, quiet, jobs) as job:
+    with Job(list(map(Path, files or ())), text_field, None, skip_bad, quiet, jobs) as job:
         job.source = source_for(loaded, job.source)
-        job.stream(lambda block: predict_block(block, loaded, job.source, explain, keep_tokens))
+        if cluster or output:
+            with connect(job, cluster, files, output, skip_bad) as workers:
+                job.labels += workers.predict(loaded, explain, keep_tokens)
+        else:
+            job.stream(lambda block: predict_block(block, loaded, job.source, explain, keep_tokens))

@@ -49,8 +49,10 @@ def command(
     """
     from polcli.cli.job import Job
     from polcli.cli.training import train_and_write
+    from polcli.learn.train import Trainer
     from polcli.scorers.rules import Lexicons
 
     settings = Training(method, features, labels, gold_range, folds, three_way, seed, keep_tokens)
     with Job(files, text_field, lang, skip_bad, quiet, jobs) as job:
-        train_and_write(job, job.blocks(), Lexicons(lexicon or (), add_lexicon or ()), settings, save_model)
+        trainer = Trainer(job.source, Lexicons(lexicon or (), add_lexicon or ()), settings, job.say)
+        train_and_write(job, job.blocks(), trainer, save_model and job.checked_output(save_model))

@@ -1,33 +1,38 @@
 """What pol-train and pol-label share: train, write the records, and only then replace the model."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from polcli.cli.job import Job
 from polcli.learn.model_file import write_model
-from polcli.learn.train import train
-from polcli.records.atomic import check_writable, replacing
+from polcli.learn.predict import label_block
+from polcli.learn.train import Trained, Trainer
+from polcli.records.atomic import replacing
 from polcli.records.block import Block
-from polcli.records.spool import Spool
-from polcli.scorers.rules import Lexicons
-from polcli.settings import Training
+from polcli.records.spool import Packed, Spool
 
 
-def train_and_write(
-    job: Job, blocks: Iterable[Block], lexicons: Lexicons, settings: Training, model_path: Path | None
-) -> None:
-    if model_path:
-        check_writable(job.checked_output(model_path))
+def train_and_write(job: Job, blocks: Iterable[Block], trainer: Trainer, model_path: Path | None) -> None:
     with Spool() as spool:
-        trained = train(blocks, spool, job.source, lexicons, settings, job.say)
-        if model_path and not trained.has_learned:
-            job.say(f"{model_path} is left as it was" if model_path.exists() else f"{model_path} holds the rules alone")
-        if not model_path or (model_path.exists() and not trained.has_learned):
-            job.write(trained.blocks)
-            return
-        with replacing(model_path) as file:
-            write_model(trained.model, file)
-            file.flush()
-            with suppress(BrokenPipeError):  # `| head` takes nothing from the model
-                job.write(trained.blocks)
+        trained = trainer.train(blocks, spool)
+
+        def labelled(piece: tuple[slice, Packed]) -> Block:
+            block = piece[1].block()
+            label_block(block, trained.scores[piece[0]], trained.model, job.source, trainer.settings.keep_tokens)
+            return block
+
+        save_after(lambda: job.write_mapped(labelled, spool.packed()), trained, model_path, job)
+
+
+def save_after(write_records: Callable[[], None], trained: Trained, path: Path | None, job: Job) -> None:
+    if path and not trained.has_learned:
+        job.say(f"{path} is left as it was" if path.exists() else f"{path} holds the rules alone")
+    if not path or (path.exists() and not trained.has_learned):
+        write_records()
+        return
+    with replacing(path) as file:
+        write_model(trained.model, file)
+        file.flush()
+        with suppress(BrokenPipeError):  # `| head` takes nothing from the model
+            write_records()

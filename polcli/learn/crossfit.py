@@ -8,12 +8,12 @@ from polcli.arrays import Bools, Floats, Ints
 from polcli.learn.fit import Fit, logistic_weights
 from polcli.learn.pool import Pool
 from polcli.learn.ridge import Ridge, cross_ridge
+from polcli.scorers.prior import LOG_ODDS_PER_UNIT
 from polcli.selection.mixture import Estimate
 
-FOLDS = 8
 POOL_ROUNDS = 2
 # The scorer and the learner read the same words, so neither's evidence counts in full.
-SCORER_WEIGHT = 0.7
+SCORER_WEIGHT = 0.85
 LEARNER_WEIGHT = 0.75
 # A round whose agreement with the scorer falls by more than this has begun to split by topic.
 MOST_DRIFT = 0.02
@@ -49,11 +49,11 @@ def train_on_labels(pool: Pool, signs: Floats, folds: Ints) -> Fit:
     return _stack(pool, ridge, (signs + 1) / 2, signs != 0, uses_rules=True)
 
 
-def rules_alone(pool: Pool) -> Fit:
-    """For a collection too small to learn from."""
-    slope = 2.2  # log odds for a unit of the rules' tally; much the same in every domain tried
-    tally = pool.tally
-    return Fit(slope * (tally.praise - tally.blame) / tally.spread, np.zeros(len(pool.keys)), 0.0, slope, -slope)
+def rules_alone(pool: Pool, scores: Floats) -> Fit:
+    """For a collection too small to learn from: the scorer's signs, as sure as the rules are where they agree."""
+    odds = pool.tally.log_odds
+    sizes = np.where(odds * scores > 0, np.maximum(np.abs(odds), 0.01), 0.5)
+    return Fit(np.sign(scores) * sizes, np.zeros(len(pool.keys)), 0.0, LOG_ODDS_PER_UNIT, -LOG_ODDS_PER_UNIT)
 
 
 def _with_share(evidence: Floats, share: float) -> Floats:

@@ -43,8 +43,13 @@ def write_model(model: Model, file: BinaryIO) -> None:
 def read_model(path: Path) -> Model:
     if not path.is_file():
         raise InputError(f"{path}: no such model file. Make one with --save-model.")
+    with path.open("rb") as file:
+        return parse_model(file, str(path))
+
+
+def parse_model(file: BinaryIO, path: str) -> Model:
     try:
-        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
+        with np.lib.npyio.NpzFile(file) as archive:
             header = json.loads(archive["header"].tobytes())
             if header["format"] != FORMAT:
                 raise ValueError(header["format"])

@@ -8,7 +8,7 @@ from polcli.arrays import Floats
 from polcli.learn.evidence import explain_reading
 from polcli.learn.model import Model
 from polcli.records.block import Block
-from polcli.records.fields import DEFAULT_TEXT_FIELDS, EVIDENCE, MIXED, PROB, TAGS, TOKENS
+from polcli.records.fields import EVIDENCE, MIXED, PROB, TAGS, TOKENS
 from polcli.records.scores import labels_of, or_null, rounded, write_scores
 from polcli.records.texts import TextSource
 from polcli.text.reader import read_batch
@@ -16,8 +16,7 @@ from polcli.text.reader import read_batch
 
 def source_for(model: Model, source: TextSource) -> TextSource:
     """Where neither the call nor a record says otherwise, the text is where it was in training."""
-    fields = DEFAULT_TEXT_FIELDS if model.text_fields == DEFAULT_TEXT_FIELDS else model.text_fields
-    return replace(source, default_fields=fields, default_lang=model.lang)
+    return replace(source, default_fields=model.text_fields, default_lang=model.lang)
 
 
 def predict_block(
@@ -25,12 +24,20 @@ def predict_block(
 ) -> None:
     batch = read_batch(block, source, model.lang)
     reading = model.read(batch)
-    write_predictions(block, reading.scores, model, keep_tokens)
+    _write_predictions(block, reading.scores, model, keep_tokens)
     if explain:
         block.write(EVIDENCE, explain_reading(model, batch, reading))
 
 
-def write_predictions(block: Block, scores: Floats, model: Model, keep_tokens: bool) -> None:
+def label_block(block: Block, scores: Floats, model: Model, source: TextSource, keep_tokens: bool = False) -> None:
+    """Write the scores that training gave, and the model's own where those are NaN."""
+    if len(unseen := np.flatnonzero(np.isnan(scores))):
+        scores = scores.copy()
+        scores[unseen] = model.read(read_batch(block.subset(unseen.tolist()), source, model.lang)).scores
+    _write_predictions(block, scores, model, keep_tokens)
+
+
+def _write_predictions(block: Block, scores: Floats, model: Model, keep_tokens: bool) -> None:
     scores = rounded(scores)
     labels = labels_of(scores)
     if model.mixed_band is not None:

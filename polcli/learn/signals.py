@@ -1,11 +1,13 @@
 """What training keeps in memory of each record: a few numbers."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from polcli.arrays import Floats, Ints
+from polcli.errors import InputError
 from polcli.records.block import Block, shown
 from polcli.records.fields import NEGATIVE, POSITIVE, RATIO, SCORE, SELECTED
 from polcli.records.gold import GoldReader
@@ -26,11 +28,18 @@ class Signals:
     lang: str
     text_fields: tuple[str, ...]
 
+    @property
+    def target_signs(self) -> Floats:
+        return np.zeros(len(self.scores)) if self.targets is None else self.targets
+
+    def at(self, places: Ints) -> Self:
+        return replace(self, scores=self.scores[places], targets=self.target_signs[places], sizes=self.sizes[places])
+
     def sample(self, settings: Training) -> Ints:
         """The sorted places of the records to fit on. Only self-training needs a fair sample; the rest need targets."""
         order = np.random.default_rng(settings.seed % 2**64).permutation(len(self.sizes))
-        if self.targets is not None and (settings.labels or settings.method != Method.CROSSFIT):
-            order = order[np.argsort(self.targets[order] == 0, kind="stable")]
+        if settings.labels or settings.method != Method.CROSSFIT:
+            order = order[np.argsort(self.target_signs[order] == 0, kind="stable")]
         order = order[:MOST_POOL_RECORDS]
         return np.sort(order[np.cumsum(self.sizes[order]) <= MOST_POOL_CHARACTERS])
 
@@ -67,7 +76,20 @@ class SignalReader:
             self._share = float(share)
         self._parts.append((scores, selected, sizes))
 
+    def __len__(self) -> int:
+        return self._languages.total()
+
+    def merge(self, later: Self) -> None:
+        """Take in the scores that another process read."""
+        self._parts += later._parts
+        self._languages += later._languages
+        self._fields += later._fields
+
     def signals(self) -> Signals:
+        if not len(self):
+            raise InputError(
+                "the input is empty, so there is nothing to train on. Check the file or the command before."
+            )
         scores, selected, sizes = map(np.concatenate, zip(*self._parts, strict=True))
         targets = np.nan_to_num(self._gold.signs()) if self._gold else selected if self._has_selection else None
         lang, text_fields = self._languages.most_common(1)[0][0], self._fields.most_common(1)[0][0]

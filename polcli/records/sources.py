@@ -27,12 +27,18 @@ def source_name(path: Path) -> str:
 
 @contextmanager
 def opened(path: Path) -> Iterator[BufferedIOBase]:
-    try:
+    with reporting_read_errors(str(path)):
         if path == STDIN:
             yield cast(BufferedIOBase, sys.stdin.buffer)
         else:
             with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
                 yield file
+
+
+@contextmanager
+def reporting_read_errors(path: str) -> Iterator[None]:
+    try:
+        yield
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{path}: cut off, or not gzip ({error}). Get the file again.") from None
     except FileNotFoundError:

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 from tempfile import SpooledTemporaryFile
-from types import TracebackType
-from typing import Self
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -14,6 +13,31 @@ from polcli.records.jsonl import encode, parse_own
 from polcli.records.sources import BLOCK_BYTES
 
 _MOST_BYTES_IN_MEMORY = 16 << 20
+
+
+class Collection(Protocol):
+    def sample(self, places: Ints) -> Iterator[tuple[Ints, Block]]:
+        """The records at these sorted places, a block at a time, each with its share of the places."""
+
+
+class Packed(NamedTuple):
+    """A block as JSONL, to be stored or passed to another process."""
+
+    data: bytes
+    source: str
+    lines: Ints
+
+    @classmethod
+    def of(cls, block: Block) -> Self:
+        return cls(encode(block.records), block.source, np.array(block.lines, dtype=np.int64))
+
+    def block(self) -> Block:
+        return Block(parse_own(self.data), self.source, self.lines.tolist())
+
+
+def places_within(places: Ints, first: int, count: int) -> Ints:
+    """Those of the sorted places that are among the `count` from `first` on."""
+    return places[slice(*np.searchsorted(places, [first, first + count]))]
 
 
 class Spool:
@@ -27,30 +51,32 @@ class Spool:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+    def __exit__(self, *error: object) -> None:
         self._file.close()
 
     def __len__(self) -> int:
         return self._count
 
     def append(self, block: Block) -> None:
-        self._blocks.append((self._file.write(encode(block.records)), block.source, np.array(block.lines)))
+        data, source, lines = Packed.of(block)
+        self._blocks.append((self._file.write(data), source, lines))
         self._count += len(block)
 
-    def __iter__(self) -> Iterator[tuple[slice, Block]]:
+    def packed(self) -> Iterator[tuple[slice, Packed]]:
         """Each block, with its records' places in the collection."""
         self._file.seek(0)
         first = 0
         for size, source, lines in self._blocks:
-            yield slice(first, first + len(lines)), Block(parse_own(self._file.read(size)), source, lines.tolist())
+            yield slice(first, first + len(lines)), Packed(self._file.read(size), source, lines)
             first += len(lines)
 
+    def __iter__(self) -> Iterator[tuple[slice, Block]]:
+        return ((places, packed.block()) for places, packed in self.packed())
+
     def sample(self, places: Ints) -> Iterator[tuple[Ints, Block]]:
-        """The records at these sorted places, in blocks of the usual size."""
-        done = 0
-        for block in self.in_order(places):
-            yield places[done : done + len(block)], block
-            done += len(block)
+        for span, packed in self.packed():
+            if len(wanted := places_within(places, span.start, len(packed.lines))):
+                yield wanted, packed.block().subset((wanted - span.start).tolist())
 
     def in_order(self, order: Ints) -> Iterator[Block]:
         """The records at the places `order`, numbered from 1."""
@@ -64,4 +90,4 @@ class Spool:
             for start, length in zip(starts[places].tolist(), lengths[places].tolist(), strict=True):
                 self._file.seek(start)
                 lines.append(self._file.read(length))
-            yield Block(parse_own(b"".join(lines)), "<records>", range(first + 1, last + 1))
+            yield Block(parse_own(b"".join(lines)), "<sorted>", range(first + 1, last + 1))

@@ -21,7 +21,7 @@ class TextSource:
         if TEXT_FIELD in record:
             return _noted_fields(record)
         # A model's fields may be those of another kind of file.
-        if self.default_fields is DEFAULT_TEXT_FIELDS or record.keys().isdisjoint(self.default_fields):
+        if self.default_fields == DEFAULT_TEXT_FIELDS or record.keys().isdisjoint(self.default_fields):
             return DEFAULT_TEXT_FIELDS
         return self.default_fields
 

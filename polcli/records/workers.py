@@ -1,4 +1,4 @@
-"""Share blocks of lines among processes, keeping their order."""
+"""Share work among processes, keeping their order."""
 
 import os
 import signal
@@ -11,11 +11,12 @@ from typing import Any, TypeVar
 from polcli.errors import InputError
 from polcli.records.jsonl import Lines
 
+Piece = TypeVar("Piece")
 Result = TypeVar("Result")
-_inherited: list[Callable[[Lines], Any]] = []
+_inherited: list[Callable[[Any], Any]] = []
 
 
-def ordered_map(work: Callable[[Lines], Result], pieces: Iterable[Lines], jobs: int) -> Iterator[Result]:
+def ordered_map(work: Callable[[Piece], Result], pieces: Iterable[Piece], jobs: int) -> Iterator[Result]:
     pieces = iter(pieces)
     # The first piece is done here. The workers then inherit what it loaded, and a small input starts none.
     yield from map(work, islice(pieces, 1 if jobs > 1 else None))
@@ -23,16 +24,17 @@ def ordered_map(work: Callable[[Lines], Result], pieces: Iterable[Lines], jobs: 
         yield from _in_workers(work, pieces, jobs)
 
 
-def _in_workers(work: Callable[[Lines], Result], pieces: Iterator[Lines], jobs: int) -> Iterator[Result]:
+def _in_workers(work: Callable[[Piece], Result], pieces: Iterator[Piece], jobs: int) -> Iterator[Result]:
     from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
     from multiprocessing import get_context
 
     pool = ProcessPoolExecutor(jobs, get_context("fork"), _start_worker, (work,))
     pending: deque[Future[Result]] = deque()
     try:
-        for lines in pieces:
-            pending.append(pool.submit(_work, lines))
-            while len(pending) > (0 if lines.is_last_for_now else 2 * jobs):
+        for piece in pieces:
+            pending.append(pool.submit(_work, piece))
+            is_last_for_now = isinstance(piece, Lines) and piece.is_last_for_now
+            while len(pending) > (0 if is_last_for_now else 2 * jobs):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
@@ -42,7 +44,7 @@ def _in_workers(work: Callable[[Lines], Result], pieces: Iterator[Lines], jobs: 
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(work: Callable[[Lines], Any]) -> None:
+def _start_worker(work: Callable[[Any], Any]) -> None:
     from multiprocessing import parent_process
 
     def end_with_parent() -> None:
@@ -57,5 +59,5 @@ def _start_worker(work: Callable[[Lines], Any]) -> None:
     Thread(target=end_with_parent, daemon=True).start()
 
 
-def _work(lines: Lines) -> Any:
-    return _inherited[0](lines)
+def _work(piece: Any) -> Any:
+    return _inherited[0](piece)

@@ -9,6 +9,7 @@ from polcli.scorers.hits import Hits
 
 # Added to the sum of squares, so that one weak hit is not as sure as one strong hit.
 _DOUBT = 4.0
+LOG_ODDS_PER_UNIT = 2.3  # much the same in every tuning domain
 
 
 class Tally(NamedTuple):
@@ -25,6 +26,10 @@ class Tally(NamedTuple):
     @classmethod
     def empty(cls, count: int) -> Self:
         return cls(np.zeros(count), np.zeros(count), np.ones(count))
+
+    @property
+    def log_odds(self) -> Floats:
+        return LOG_ODDS_PER_UNIT * (self.praise - self.blame) / self.spread
 
     @property
     def has_hits(self) -> Bools:

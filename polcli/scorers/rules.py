@@ -24,6 +24,7 @@ class Lexicons:
     """The shipped lexicons with the user's changes, each compiled when first needed."""
 
     def __init__(self, replacing: Sequence[Path] = (), adding: Sequence[Path] = ()) -> None:
+        self.paths = tuple(path.absolute() for path in replacing), tuple(path.absolute() for path in adding)
         self.lexicon = cache(lambda code: load_lexicon(language(code), replacing, adding))
         self._matchers: dict[tuple[str, frozenset[Role]], Matcher] = {}
 

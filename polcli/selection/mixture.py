@@ -8,20 +8,27 @@ domain's ordinary words sound negative, the positive class moves down, instead o
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import OptimizeResult, minimize
+from scipy.special import betaln, expit
 
-from polcli.arrays import Floats
+from polcli.arrays import Floats, Ints
 from polcli.scorers.prior import Tally
 
 # The weight of hits that counts as one observation.
 UNIT = 2.5
-# Prior means and deviations of: the share's log odds; the log odds of praise in positive and in negative documents;
-# and the logs of the two classes' concentrations. Content reviewers vary more than discontent ones.
-PRIOR_MEANS = np.array([0.0, 1.4, -1.4, 2.2, 3.5])
-PRIOR_DEVIATIONS = np.array([5.0, 0.7, 0.3, 0.12, 0.12])
-# The model is only roughly true, so beyond this many documents the priors keep their weight.
-MOST_TRUSTED_DOCUMENTS = 600
-_STARTS = ((0.0, 1.4), (1.0, 0.2))
-_MOST_FITTED = 10_000
+# Prior means, deviations and bounds of: the log odds of praise in positive and in negative documents, and the logs of
+# the two classes' concentrations. Content reviewers may complain at length; discontent ones don't praise at length.
+PRIOR_MEANS = np.array([1.6, -1.5, 2.8, 3.4])
+PRIOR_DEVIATIONS = np.array([0.6, 0.28, 0.2, 0.2])
+PRIOR_BOUNDS = np.array([(-0.3, 5), (-5, -0.95), (0, 7), (0, 7)])
+# Those log odds hold for documents with this many observations. Longer ones are less one-sided.
+TYPICAL_OBSERVATIONS = 4.0
+LENGTH_EXPONENT = 0.2
+# The model is only roughly true: so many documents count at most, and the shares that fit less well keep some weight.
+MOST_TRUSTED_DOCUMENTS = 1500
+TEMPERATURE = 2.0
+_SHARES = np.array([0.005, 0.025, 0.06, *np.linspace(0.1, 0.9, 17), 0.94, 0.975, 0.995])
+_BINS = 5  # for each unit of the square root of a count
 # Below this correlation, the scorer knows something that the rules don't, and the rules are set aside.
 LEAST_AGREEMENT = 0.35
 
@@ -34,10 +41,11 @@ class Estimate(NamedTuple):
 
 def estimate(tally: Tally, scores: Floats, share: float | None = None) -> Estimate:
     """From the rules' tally and the scorer's signed confidence. A given `share` is kept."""
-    rules = (tally.praise - tally.blame) / tally.spread
+    rules = tally.log_odds
     scored = np.flatnonzero(scores)
     if _agree(rules[scored], scores[scored]):
         share, evidence = _fit(tally.praise / UNIT, tally.blame / UNIT, share)
+        evidence = (evidence + rules) / 2  # the first fits the domain, the second is steadier
         # The scorer has an equal say in the order. Its scale and its zero are unknown, so it borrows the rules'.
         borrowed = np.sort(evidence[scored])[_middle_ranks(scores[scored])]
         evidence[scored] = (evidence[scored] + borrowed) / 2
@@ -47,7 +55,7 @@ def estimate(tally: Tally, scores: Floats, share: float | None = None) -> Estima
     return Estimate(*_fit(sizes * (scores > 0), sizes * (scores < 0), share), uses_rules=False)
 
 
-def _middle_ranks(values: Floats) -> np.ndarray:
+def _middle_ranks(values: Floats) -> Ints:
     ordered = np.sort(values)
     return (np.searchsorted(ordered, values) + np.searchsorted(ordered, values, side="right") - 1) // 2
 
@@ -58,29 +66,36 @@ def _agree(rules: Floats, scores: Floats) -> bool:
     return bool(np.corrcoef(_middle_ranks(rules), _middle_ranks(scores))[0, 1] >= LEAST_AGREEMENT)
 
 
+def _likelihoods(parameters: Floats, praise: Floats, blame: Floats) -> Floats:
+    """Beta-binomial log likelihoods: a row for the positive class, and one for the negative."""
+    concentrations = np.exp(parameters[2:, None])
+    a = expit(parameters[:2, None]) * concentrations
+    return betaln(praise + a, blame + concentrations - a) - betaln(a, concentrations - a)
+
+
 def _fit(praise: Floats, blame: Floats, share: float | None) -> tuple[float, Floats]:
-    from scipy.optimize import minimize  # slow to import
-    from scipy.special import betaln, expit, log_expit, logit
+    """The share's posterior mean, unless it is given; and each document's log likelihood ratio at that share."""
+    observed = np.column_stack([praise, blame])[praise + blame > 0]
+    if not len(observed):
+        return 0.5 if share is None else share, np.zeros(len(praise))
+    bins, counts = np.unique(np.round(np.sqrt(observed) * _BINS), axis=0, return_counts=True)
+    binned = ((bins / _BINS) ** 2).T
+    weights = counts * min(1.0, MOST_TRUSTED_DOCUMENTS / len(observed))
+    scale = np.ones(len(PRIOR_MEANS))
+    scale[:2] = (TYPICAL_OBSERVATIONS / observed.sum(axis=1).mean()) ** LENGTH_EXPONENT
+    means = PRIOR_MEANS * scale
 
-    def likelihoods(parameters: Floats, praise: Floats, blame: Floats) -> Floats:
-        concentrations = np.exp(parameters[3:5, None])
-        a = expit(parameters[1:3, None]) * concentrations
-        both: Floats = betaln(praise + a, blame + concentrations - a) - betaln(a, concentrations - a)
-        return both
+    def cost(parameters: Floats, share: float) -> float:
+        positive, negative = _likelihoods(parameters, *binned)
+        fit = (weights * np.logaddexp(positive + np.log(share), negative + np.log1p(-share))).sum()
+        return float((((parameters - means) / PRIOR_DEVIATIONS) ** 2).sum() / 2 - fit)
 
-    informative = np.flatnonzero(praise + blame)
-    fitted = np.random.default_rng(0).permutation(informative)[:_MOST_FITTED]
-    sample = praise[fitted], blame[fitted]
-    weight = min(1.0, MOST_TRUSTED_DOCUMENTS / max(len(fitted), 1))
+    def best_at(share: float) -> OptimizeResult:
+        return minimize(cost, means, (share,), "L-BFGS-B", bounds=PRIOR_BOUNDS * scale[:, None], tol=1e-6)
 
-    def cost(parameters: Floats) -> float:
-        positive, negative = likelihoods(parameters, *sample)
-        fit = np.logaddexp(positive + log_expit(parameters[0]), negative + log_expit(-parameters[0])).sum()
-        return float((((parameters - PRIOR_MEANS) / PRIOR_DEVIATIONS) ** 2).sum() / 2 - weight * fit)
-
-    odds = (-8.0, 8.0) if share is None else (logit(np.clip(share, 0.001, 0.999)),) * 2
-    bounds = [odds, (-0.5, 5), (-5, -0.6), (0, 6), (0, 6)]
-    fits = [minimize(cost, [*start, *PRIOR_MEANS[2:]], bounds=bounds, method="L-BFGS-B") for start in _STARTS]
-    best = min(fits, key=lambda fit: fit.fun).x
-    positive, negative = likelihoods(best, praise, blame)
-    return float(expit(best[0])) if share is None else share, positive - negative
+    if share is None:
+        costs = np.array([best_at(share).fun for share in _SHARES])
+        posterior = np.exp((costs.min() - costs) / TEMPERATURE) * np.gradient(_SHARES)
+        share = float(np.average(_SHARES, weights=posterior))
+    positive, negative = _likelihoods(best_at(np.clip(share, _SHARES[0], _SHARES[-1])).x, praise, blame)
+    return share, positive - negative

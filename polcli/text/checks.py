@@ -18,34 +18,40 @@ _FEWEST_STOPWORDS = 3
 _WORDS_THAT_NEED_STOPWORDS = 15
 
 
-class FieldCheck:
-    """A record may lack a text field; a field that no record has is a slip."""
+class TextCheck:
+    """A record may lack a text field, or be in another language; but not all of them, or most."""
 
     def __init__(self) -> None:
-        self.has_seen_text = False
+        self._language = _LanguageCheck()
+        self._has_seen_text = False
         self._first: tuple[str, tuple[str, ...], str] | None = None  # its place, its text fields, and all its fields
         self._named_but_unseen: set[str] = set()
 
+    @property
+    def lacks_text(self) -> bool:
+        return self._first is not None and not self._has_seen_text
+
     def see(self, block: Block, source: TextSource) -> None:
+        self._language.see(block, source)
         for record, line in zip(block.records, block.lines, strict=True):
             if self._first is None:
                 self._first = f"{block.source}:{line}", source.fields_of(record), field_names(record)
                 self._named_but_unseen = set(source.fields)
-            self.has_seen_text |= TOKENS in record or not record.keys().isdisjoint(source.fields_of(record))
+            self._has_seen_text |= TOKENS in record or not record.keys().isdisjoint(source.fields_of(record))
             self._named_but_unseen -= record.keys()
-            if self.has_seen_text and not self._named_but_unseen:
+            if self._has_seen_text and not self._named_but_unseen:
                 return
 
-    def merge(self, other: "FieldCheck") -> None:
+    def merge(self, other: "TextCheck") -> None:
         """Take in what another process saw."""
         if self._first is None:
             self._first, self._named_but_unseen = other._first, other._named_but_unseen
         if other._first is not None:
-            self.has_seen_text |= other.has_seen_text
+            self._has_seen_text |= other._has_seen_text
             self._named_but_unseen &= other._named_but_unseen
 
     def finish(self) -> None:
-        if self._first is not None and (self._named_but_unseen or not self.has_seen_text):
+        if self._first is not None and (self._named_but_unseen or not self._has_seen_text):
             place, fields, found = self._first
             names = " or ".join(f'"{name}"' for name in sorted(self._named_but_unseen or fields))
             raise InputError(
@@ -53,7 +59,7 @@ class FieldCheck:
             )
 
 
-class LanguageCheck:
+class _LanguageCheck:
     """Judges the first records by their function words and their script."""
 
     def __init__(self) -> None:

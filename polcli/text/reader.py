@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from threading import RLock
 
 from polcli.errors import UsageError
 from polcli.records.block import Block
@@ -11,6 +12,9 @@ from polcli.records.texts import TextSource
 from polcli.text.batch import Batch
 from polcli.text.language import language
 from polcli.text.tokenizer import Sentences, Tokenizer
+
+# Tokenisers, lexicons and models grow their tables as they are used, so threads must take turns.
+TABLES_LOCK = RLock()
 
 
 @cache

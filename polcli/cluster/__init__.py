@@ -1,0 +1,1 @@
+"""Label shards of a collection on a Dask cluster. Needs the extra `cluster`."""
