@@ -1,0 +1,84 @@
+import json
+import os
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from polcli.cli import options as o
+from polcli.cli.command import as_command
+from polcli.errors import UsageError
+
+
+@as_command("pol-report", writes_records=False)
+def command(
+    files: o.Files = None,
+    by: o.By = None,
+    date: Annotated[str | None, Option(metavar="FIELD", help="Show the trend by the dates in this field.")] = None,
+    date_format: Annotated[
+        str | None, Option(metavar="FORMAT", help="How the dates are written, in strptime's codes, such as %d/%m/%Y.")
+    ] = None,
+    gold: Annotated[
+        str | None, Option(metavar="FIELD", help="Show the accuracy against the true labels in this field.")
+    ] = None,
+    gold_range: o.GoldRange = None,
+    top: Annotated[
+        int, Option(metavar="N", min=1, max=100, help="How many praises, complaints and uncertain reviews to list.")
+    ] = 8,
+    title: Annotated[str, Option(metavar="TEXT", help="The page's heading.")] = "Review report",
+    as_json: Annotated[bool, Option("--json", help="Write the figures as one line of JSON, and no page.")] = False,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="Write here, replacing FILE only on success.")
+    ] = None,
+    lexicon: o.LexiconPaths = None,
+    add_lexicon: o.AddLexiconPaths = None,
+    text_field: o.TextField = None,
+    lang: o.Lang = None,
+    skip_bad: o.SkipBad = None,
+    quiet: o.Quiet = False,
+) -> None:
+    """Sum up labelled records in one self-contained HTML page.
+
+    Shows the share of each class, what people praise and complain of, how sure the labels are, and the least certain
+    reviews; and if asked, the trend, a ranking of groups and the accuracy. The page has no script and loads nothing.
+
+    Example: pol-label reviews.jsonl | pol-report --by product --date date > report.html
+    """
+    from polcli.cli.job import Job
+    from polcli.records.atomic import check_writable, replacing
+    from polcli.report.figures import report_figures
+    from polcli.report.page import render_page
+    from polcli.scorers.rules import Lexicons
+
+    if date_format and not date:
+        raise UsageError("--date-format needs --date FIELD.")
+    if gold_range and not gold:
+        raise UsageError("--gold-range needs --gold FIELD.")
+    if os.isatty(1) and not (output or as_json):
+        raise UsageError("the page is HTML, for a browser. Add --output report.html, or --json.")
+    with Job(files, text_field, lang, skip_bad, quiet) as job:
+        if output:
+            check_writable(job.checked_output(output))
+        lexicons = Lexicons(lexicon or (), add_lexicon or ())
+        figures = report_figures(
+            job.blocks(),
+            job.source,
+            lexicons,
+            by=by,
+            date=date,
+            date_format=date_format,
+            gold=gold,
+            gold_range=gold_range,
+            top=top,
+        )
+        data = json.dumps(figures).encode() + b"\n" if as_json else render_page(figures, title)
+        if output:
+            with replacing(output) as file:
+                file.write(data)
+        else:
+            job.send(data)
+        job.say(
+            f"{figures['records']:,} records, {figures['negative']:,} negative, {figures['no_label']:,} with no label"
+        )
+        if (trend := figures["trend"]) and trend["missing"] + trend["unreadable"]:
+            job.say(f"{trend['missing']:,} missing and {trend['unreadable']:,} unreadable dates")

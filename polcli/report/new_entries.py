@@ -1,0 +1,35 @@
+"""Write the phrases that a collection taught as a lexicon."""
+
+import numpy as np
+
+from polcli.errors import InputError
+from polcli.lexicon.matcher import WEAK_GRADE
+from polcli.report.ngrams import AGREES, Row
+from polcli.report.sample import SIGNS
+from polcli.report.words import classify
+from polcli.scorers.rules import Lexicons
+from polcli.text.reader import tokenizer
+
+# Only an entry above the weak grade uses up its "not", which would otherwise act a second time.
+TURNED_GRADE = WEAK_GRADE + 0.5
+_HEADER = "# Phrases that pol-explain found, for --add-lexicon. Delete any that only name a topic.\n"
+
+
+def lexicon_text(rows: list[Row], lang: str, lexicons: Lexicons) -> str:
+    """Phrases that the lexicon already reads rightly keep their own, finer entries."""
+    new = [row for row in rows if row["lexicon"] != AGREES]
+    if not new:
+        raise InputError(
+            "no phrase is new to the lexicon, so --words has nothing to write. Raise --top, or add reviews."
+        )
+    batch = tokenizer(lang).from_texts([row["phrase"] for row in new])
+    words = classify(batch, lexicons)
+    turned, negated = (
+        np.logical_or.reduceat(flags, batch.document_starts[:-1]) for flags in (words.turning, words.negator)
+    )
+    lines = [
+        f"{row['phrase']}\t{SIGNS[row['class']] * (TURNED_GRADE if is_turned else WEAK_GRADE):+g}"
+        + ("\t\t=\n" if is_negated else "\n")
+        for row, is_turned, is_negated in zip(new, turned, negated, strict=True)
+    ]
+    return _HEADER + "".join(lines)

@@ -1,0 +1,63 @@
+"""Which words can carry a phrase, and which only hold one together."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from polcli.arrays import Bools, spans
+from polcli.hashing import hash_strings
+from polcli.lexicon.entries import NEGATORS, SHIFTERS, WORD_CLASSES, Role
+from polcli.lexicon.matcher import Matches
+from polcli.scorers.rules import Lexicons
+from polcli.text.batch import Batch
+
+_GRAMMAR = [role for role in Role if role not in (Role.GRADED, Role.NOTSHIFTER, *SHIFTERS, *WORD_CLASSES)]
+
+
+class WordClasses(NamedTuple):
+    """A flag for each position of a batch."""
+
+    spelled: Bools  # made of letters
+    stop: Bools
+    content: Bools  # neither a stop word nor grammar, such as "really" or "however"
+    specific: Bools  # content that says more than "great" or "product" does
+    negator: Bools
+    turning: Bools  # "not" or "too", which change what the next word says
+
+
+def _listed(lang: str, kind: str) -> list[str]:
+    """A language need not have a list."""
+    path = Path(__file__).with_name("general") / f"{lang}.tsv"
+    rows = [line.split() for line in path.read_text(encoding="utf-8").splitlines()] if path.is_file() else []
+    return [word for row in rows if row[:1] == [kind] for word in row[1:]]
+
+
+def _is_among(batch: Batch, words: Collection[str]) -> Bools:
+    return np.isin(batch.vocabulary.word_hashes, hash_strings(list(words))).take(batch.tokens)
+
+
+def _has_role(batch: Batch, matches: Matches, *roles: Role) -> Bools:
+    found = matches.of(*roles)
+    flags = np.zeros(len(batch.tokens), dtype=bool)
+    flags[spans(found.start, found.end - found.start)] = True
+    return flags
+
+
+def classify(batch: Batch, lexicons: Lexicons) -> WordClasses:
+    vocabulary, lang = batch.vocabulary, batch.vocabulary.language.code
+    letters = np.array([len(word) * word.isalpha() for word in vocabulary.words]).take(batch.tokens)
+    stop = _is_among(batch, vocabulary.language.stopwords)
+    # Without the graded phrases, which would use up the "not" of "not worth".
+    matches = lexicons.matcher(lang, frozenset(Role) - {Role.GRADED}).match(batch)
+    grammar = _has_role(batch, matches, *_GRAMMAR) | matches.is_in_class(Role.LIGHT, Role.BRIDGE)
+    content = (letters > 1) & ~(stop | grammar | _is_among(batch, _listed(lang, "vague")))
+    return WordClasses(
+        spelled=letters > 0,
+        stop=stop,
+        content=content,
+        specific=content & ~_is_among(batch, _listed(lang, "general")),
+        negator=_has_role(batch, matches, *NEGATORS),
+        turning=_has_role(batch, matches, *NEGATORS, Role.EXCESS),
+    )
