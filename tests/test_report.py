@@ -185,3 +185,14 @@ def test_a_lone_record_still_makes_a_page(label, text):
     assert result.status == 0, result.err
     assert b"100.0%" in result.out
     assert b"<b>?" not in result.out
+
+
+def test_synonyms_make_one_theme_quoted_from_a_sure_review():
+    rows = [("Way too big for any of us here at home, and awful.", 0.1), ("It is too big.", 2), ("It is too large.", 2)]
+    records = [
+        {"text": f"{text} #{number}", "pol_label": "negative", "pol_confidence": confidence}
+        for text, confidence in rows
+        for number in range(3)
+    ]
+    sized = [row for row in figures(records)["themes"]["complaints"] if "too" in row["phrase"]]
+    assert [(row["phrase"], row["example"]) for row in sized] == [("too big", "It is too big.")]

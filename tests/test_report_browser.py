@@ -71,6 +71,7 @@ def test_it_fits_and_is_legible(browser, address, width, scheme):
     assert page.get_by_role("table").count() == 4
     assert page.evaluate("document.documentElement.scrollWidth") == width
     assert page.evaluate(_STICKING_OUT) == []
+    assert page.get_by_role("rowheader", name="blender").bounding_box()["width"] > 55
     praise, complaints = (page.get_by_role("region", name=name).bounding_box() for name in ("praise", "complain of"))
     assert (praise["y"] == complaints["y"]) == (width > 1000)
     for colours in page.evaluate(_TEXT_COLOURS):

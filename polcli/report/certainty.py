@@ -15,6 +15,12 @@ BINS = 10
 LONGEST_QUOTE = 600
 
 
+def confidence_of(block: Block) -> Floats:
+    """NaN for a label that came with neither confidence nor score."""
+    confidence = block.numbers(CONFIDENCE)
+    return np.abs(np.where(np.isnan(confidence), block.numbers(SCORE), confidence))
+
+
 class Certainty:
     def __init__(self, source: TextSource, top: int) -> None:
         self.least: list[dict[str, Any]] = []
@@ -23,8 +29,7 @@ class Certainty:
         self._seen = 0
 
     def see(self, block: Block, labels: Ints) -> None:
-        confidence = block.numbers(CONFIDENCE)
-        confidence = np.abs(np.where(np.isnan(confidence), block.numbers(SCORE), confidence))
+        confidence = confidence_of(block)
         places = np.flatnonzero((labels != CLASSES.index(None)) & ~np.isnan(confidence))
         self._parts.append(np.column_stack([confidence, block.numbers(PROB)])[places])
         places = places[np.argsort(confidence[places], kind="stable")[: self._top]].tolist()

@@ -11,7 +11,7 @@ import numpy as np
 from polcli.arrays import Bools, Floats, Hashes, Ints, offsets, totals
 from polcli.hashing import combine, mix
 from polcli.report.sample import SIGNS, Sample
-from polcli.report.words import classify
+from polcli.report.words import classify, listed
 from polcli.scorers.compose import CLEAR_GRADE, compose
 from polcli.scorers.rules import Lexicons
 from polcli.text.batch import Batch
@@ -28,8 +28,10 @@ NAME_SHARE = 0.5  # a word tagged as a proper noun this often is a name
 SUBJECT_SHARE = 0.15  # a noun in this many reviews names what they all are about
 # "Fabric is thin" says more than "thin", and that more than "fabric".
 PAIRED, OPINION, TOPIC = 2.0, 1.0, 0.5
+HALF_GENERAL = 0.75  # the factor for "best platform"
 UNFINISHED = 0.2  # the factor for "best social", where "media" follows
 EXAMPLE_WORDS = 14
+TRUST_MERIT = 4  # an example should not come from a review whose label is in doubt
 _EXAMPLE_REVIEWS = 40
 _FEWEST_FOR_SUBJECT = 50
 _SHORTEST_ROOT = 5
@@ -97,6 +99,7 @@ def _mentions(batch: Batch, lexicons: Lexicons) -> Mentions:
         is_pair = np.where(words.turning[starts], specific == content, (content > 1) & (topics > 0))
         single = np.select([graded > 0, topics > 0], [OPINION, TOPIC], 0) * (length == 1)
         worth = np.where(is_pair, PAIRED, single) * (gaps == 0) * (specific > 0)
+        worth[specific < content] *= HALF_GENERAL
         worth[is_unfinished[starts + length - 1]] *= UNFINISHED
         kept = np.flatnonzero(worth)
         parts.append((keys[starts[kept]], starts[kept], np.full(len(kept), length), worth[kept], graded[kept] > 0))
@@ -150,7 +153,9 @@ class _Finder:
         has_opinion = 2 * total(self._mentions.has_opinion[self._rows]) > self._reviews
         is_opinion = has_opinion & (own >= FEWEST_REVIEWS) & (own >= LEAST_LIFT * expected)
         is_theme = is_opinion | ((own > FEWEST_REVIEWS) & (lift >= LEAST_TOPIC_LIFT))
-        support = total(is_own * np.select([leans > 0, leans == 0], [1, NEUTRAL_SUPPORT], -1)).clip(0)
+        support = total(
+            is_own * self._sample.trust[self._documents] * np.select([leans > 0, leans == 0], [1, NEUTRAL_SUPPORT], -1)
+        ).clip(0)
         worth = total(self._mentions.worth[self._rows]) / self._reviews
         return np.asarray(worth * np.log(lift) * np.sqrt(support) * is_theme)
 
@@ -161,27 +166,30 @@ class _Finder:
         return words, list(compress(words, self._mentions.is_specific[places]))
 
     def _are_akin(self, *words: str) -> bool:
-        """Such as "crashes" and "crashing", or "flattering" and "unflattering"."""
+        """Such as "crashes" and "crashing", "flattering" and "unflattering", or "big" and "large"."""
         short, long = sorted(words, key=len)
         stem = self._batch.vocabulary.language.stem
-        return stem(short) == stem(long) or (len(short) >= _SHORTEST_ROOT and short in long)
+        are_synonyms = any(short in row and long in row for row in listed(self._sample.lang, "same"))
+        return are_synonyms or stem(short) == stem(long) or (len(short) >= _SHORTEST_ROOT and short in long)
 
     def _sentences(self, rows: Ints, sign: int) -> list[str]:
         """Those with the phrase, as they were written. The best leans clearly its way and is easy to read."""
         if not len(rows):
             return []
-        sentences = [
-            piece
+        pieces = [
+            (piece, document)
             for document in self._documents[rows]
             for sentence in _SENTENCE_END.split(strip_markup(self._sample.texts[document]))
             for piece in textwrap.wrap(" ".join(sentence.split()), _LONGEST_EXAMPLE)
         ]
+        sentences, documents = map(list, zip(*pieces, strict=True))
         batch, mention = tokenizer(self._sample.lang).from_texts(sentences), self._rows[rows[0]]
         keys = dict(_phrase_keys(batch))[int(self._mentions.lengths[mention])]
         holders = batch.document_of[keys[:-1] == self._mentions.keys[mention]]
         hits = compose(batch, self._matcher)
         against = totals(hits.documents, sign * hits.weights < 0, len(batch))
         merit = np.minimum(sign * hits.scores(), CLEAR_GRADE) - against - np.abs(batch.word_counts - EXAMPLE_WORDS) / 4
+        merit += TRUST_MERIT * self._sample.trust[documents]
         return [sentences[index] for index in holders[np.argsort(-merit[holders], kind="stable")]]
 
 

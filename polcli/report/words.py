@@ -1,6 +1,8 @@
 """Which words can carry a phrase, and which only hold one together."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
+from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,14 +29,15 @@ class WordClasses(NamedTuple):
     turning: Bools  # "not" or "too", which change what the next word says
 
 
-def _listed(lang: str, kind: str) -> list[str]:
-    """A language need not have a list."""
+@cache
+def listed(lang: str, kind: str) -> list[list[str]]:
+    """The rows of this kind in a language's list of general words, if it has one."""
     path = Path(__file__).with_name("general") / f"{lang}.tsv"
     rows = [line.split() for line in path.read_text(encoding="utf-8").splitlines()] if path.is_file() else []
-    return [word for row in rows if row[:1] == [kind] for word in row[1:]]
+    return [row[1:] for row in rows if row[:1] == [kind]]
 
 
-def _is_among(batch: Batch, words: Collection[str]) -> Bools:
+def _is_among(batch: Batch, words: Iterable[str]) -> Bools:
     return np.isin(batch.vocabulary.word_hashes, hash_strings(list(words))).take(batch.tokens)
 
 
@@ -52,12 +55,12 @@ def classify(batch: Batch, lexicons: Lexicons) -> WordClasses:
     # Without the graded phrases, which would use up the "not" of "not worth".
     matches = lexicons.matcher(lang, frozenset(Role) - {Role.GRADED}).match(batch)
     grammar = _has_role(batch, matches, *_GRAMMAR) | matches.is_in_class(Role.LIGHT, Role.BRIDGE)
-    content = (letters > 1) & ~(stop | grammar | _is_among(batch, _listed(lang, "vague")))
+    content = (letters > 1) & ~(stop | grammar | _is_among(batch, chain(*listed(lang, "vague"))))
     return WordClasses(
         spelled=letters > 0,
         stop=stop,
         content=content,
-        specific=content & ~_is_among(batch, _listed(lang, "general")),
+        specific=content & ~_is_among(batch, chain(*listed(lang, "general"))),
         negator=_has_role(batch, matches, *NEGATORS),
         turning=_has_role(batch, matches, *NEGATORS, Role.EXCESS),
     )
