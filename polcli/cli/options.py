@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 Files = Annotated[
-    list[Path] | None, Argument(metavar="[FILE]...", help="Input files, also .gz. Default: standard input.")
+    list[Path] | None, Argument(metavar="FILE", help="Input files, also .gz. Default: standard input.")
 ]
 TextField = Annotated[
     list[str] | None,
@@ -65,7 +65,7 @@ KeepTokens = Annotated[bool, Option("--keep-tokens", help="Keep pol_tokens and p
 # Strings, since a Path would spoil the // of a URL.
 Shards = Annotated[
     list[str] | None,
-    Argument(metavar="[FILE]...", help="Input files, also .gz; with --cluster, also URLs. Default: standard input."),
+    Argument(metavar="FILE", help="Input files, also .gz; with --cluster, also URLs. Default: standard input."),
 ]
 ClusterAddress = Annotated[
     str | None, Option("--cluster", metavar="ADDRESS", help="Have this Dask scheduler's workers do the JSONL files.")

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from functools import cache
 from itertools import chain
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from polcli.lexicon.entries import NEGATORS, SHIFTERS, WORD_CLASSES, Role
 from polcli.lexicon.matcher import Matches
 from polcli.scorers.rules import Lexicons
 from polcli.text.batch import Batch
+from polcli.text.language import lexicon_folder
 
 _GRAMMAR = [role for role in Role if role not in (Role.GRADED, Role.NOTSHIFTER, *SHIFTERS, *WORD_CLASSES)]
 
@@ -32,7 +32,7 @@ class WordClasses(NamedTuple):
 @cache
 def listed(lang: str, kind: str) -> list[list[str]]:
     """The rows of this kind in a language's list of general words, if it has one."""
-    path = Path(__file__).with_name("general") / f"{lang}.tsv"
+    path = lexicon_folder(lang) / "text" / "general.tsv"
     rows = [line.split() for line in path.read_text(encoding="utf-8").splitlines()] if path.is_file() else []
     return [row[1:] for row in rows if row[:1] == [kind]]
 

@@ -1,0 +1,62 @@
+"""Print the tables on scale of docs/speed.md. Usage: python -m benchmarks.scale [TABLE...]"""
+
+import json
+from typing import Any
+
+from benchmarks.corpora import corpus_path
+from benchmarks.tables import make_named, table
+from benchmarks.timing import INPUTS, PIPE, run, scratch
+
+
+def million() -> None:
+    with scratch() as folder:
+        run(f"{INPUTS} mixed 1000000 > {folder}/large && head -100000 {folder}/large > {folder}/small")
+
+        def row(name: str, command: str) -> list[Any]:
+            small, large = (run(command.format(folder / size)) for size in ("small", "large"))
+            return [name, small, large, large.seconds / small.seconds]
+
+        rows = (row(*pair) for pair in [("`pol-label`", "pol-label {}"), ("the four-command pipe", PIPE)])
+        table("Reviews of every length, one core", ["", "100,000", "1,000,000", "ratio of times"], rows)
+
+
+def ten_million() -> None:
+    with scratch() as folder:
+        reviews, model = folder / "reviews", folder / "model"
+        run(f"{INPUTS} mixed 10000000 > {reviews} && head -100000 {reviews} | pol-label --save-model {model}")
+        cost = run(f"pol-predict --model {model} {reviews}")
+        row = ["`pol-predict`", f"{reviews.stat().st_size / 1e9:.1f} GB", cost, f"{1e7 / cost.seconds:,.0f}"]
+        table("Ten million reviews, one core", ["", "input", "cost", "reviews a second"], [row])
+
+
+def pagerank() -> None:
+    with scratch() as folder:
+        run(f"{INPUTS} long 250000 > {folder}/large && head -25000 {folder}/large > {folder}/small")
+        small, large = (run(f"pol-ppr {folder}/{size}") for size in ("small", "large"))
+        run(f"pol-ppr --paper {corpus_path('blitzer_dvd')} | pol-select --fraction 0.15 > {folder}/selected")
+        row = [small, large, large.seconds / small.seconds, run(f"pol-train --method maxent {folder}/selected")]
+        header = ["`pol-ppr`, 25,000 long reviews", "250,000", "ratio of times", "MaxEnt, 2,000 reviews"]
+        table("PageRank and MaxEnt, one core", header, [row])
+
+
+def extremes() -> None:
+    texts = {
+        "one review of 1 MB": lambda size: "It is not very good, but I like the lid. " * 25_000 * size,
+        "100,000 distinct words": lambda size: " ".join(f"w{number:x}z" for number in range(100_000 * size)),
+        "50,000 emoji": lambda size: "😡👍" * 25_000 * size,
+        "1 MB with no space": lambda size: "abcdefghij" * 100_000 * size,
+        "1 MB of `<`": lambda size: "<" * 1_000_000 * size,
+        "1 MB of `!`": lambda size: "!" * 1_000_000 * size,
+    }
+    with scratch() as folder:
+
+        def cost(text: str) -> Any:
+            (folder / "one").write_text(json.dumps({"text": text}) + "\n")
+            return run(f"pol-label {folder}/one")
+
+        rows = ([name, cost(make(1)), cost(make(5))] for name, make in texts.items())
+        table("Extreme records through `pol-label`", ["", "as named", "five times that"], rows)
+
+
+if __name__ == "__main__":
+    make_named([extremes, million, pagerank, ten_million])

@@ -1,0 +1,106 @@
+"""Print the tables of docs/speed.md. Usage: python -m benchmarks.speed [TABLE...]"""
+
+import filecmp
+from collections.abc import Iterator
+from typing import Any
+
+from benchmarks.corpora import corpus_path
+from benchmarks.tables import make_named, table
+from benchmarks.timing import INPUTS, PIPE, SCRIPT, best, run, scratch
+
+SIZES = (1, 1000, 25_000, 250_000)
+IMDB_RECORDS = 24_904
+
+
+def headline() -> None:
+    with scratch() as folder:
+        imdb, model, theirs = folder / "imdb.jsonl", folder / "model", folder / "theirs"
+        run(f"gzip -dc {corpus_path('imdb')} > {imdb} && head -1 {imdb} > {folder}/one")
+        commands = {
+            "vaderSentiment": f"{SCRIPT} vader {imdb}",
+            "TextBlob": f"{SCRIPT} textblob {imdb}",
+            "scikit-learn script, training": f"{SCRIPT} sklearn_train {imdb} {theirs}",
+            "scikit-learn script, predicting": f"{SCRIPT} sklearn_predict {imdb} {theirs}",
+            "`pol-label`": f"pol-label {imdb} --save-model {model}",
+            "the four-command pipe": PIPE.format(imdb),
+            "`pol-predict`": f"pol-predict --model {model} {imdb}",
+            "`pol-score --weight`": f"pol-score --weight {imdb}",
+            "`pol-score --compose`": f"pol-score {imdb}",
+            "`pol-ppr`": f"pol-ppr {imdb}",
+        }
+
+        def rows() -> Iterator[list[Any]]:
+            vader = 0.0
+            for name, command in commands.items():
+                seconds, megabytes = best(command)
+                vader = vader or seconds
+                yield [name, seconds, f"{IMDB_RECORDS / seconds:,.0f}", f"{vader / seconds:.1f}", megabytes]
+
+        table("IMDb, one core", ["", "seconds", "reviews a second", "times VADER", "peak MB"], rows())
+        starts = ["pol-score --help", f"pol-score {folder}/one", f"pol-predict --model {model} {folder}/one"]
+        table("Starting up", ["`--help`", "one record, `pol-score`", "one record, `pol-predict`"], [list(map(best, starts))])
+
+
+def jobs() -> None:
+    with scratch() as folder:
+        reviews, model = folder / "reviews.jsonl", folder / "model"
+        run(f"{INPUTS} long 100000 > {reviews} && head -25000 {reviews} | pol-label --save-model {model}")
+        run(f"gzip -dc {corpus_path('imdb')} > {folder}/imdb")
+
+        def row(name: str, command: str, source: str) -> list[Any]:
+            seconds = [best(f"{command} --jobs {n} {folder}/{source} > {folder}/{n}", cores=n).seconds for n in (1, 2)]
+            return [name, *seconds, seconds[0] / seconds[1], filecmp.cmp(folder / "1", folder / "2", shallow=False)]
+
+        rows = (
+            row(f"`{command.split()[0]}`, {size}", command, source)
+            for size, source in [("IMDb", "imdb"), ("100,000 long reviews", reviews.name)]
+            for command in ("pol-tag", "pol-score", f"pol-predict --model {model}")
+        )
+        table("Two jobs", ["", "one job, seconds", "two jobs", "ratio", "same bytes"], rows)
+
+
+def _by_size(kind: str) -> None:
+    with scratch() as folder:
+        model, theirs = folder / "model", folder / "theirs"
+        run(f"{INPUTS} {kind} {SIZES[-1]} > {folder}/all")
+        for size in SIZES:
+            run(f"head -{size} {folder}/all > {folder}/{size}")
+        run(f"pol-label {folder}/25000 --save-model {model} && {SCRIPT} sklearn_train {folder}/25000 {theirs}")
+        # {0} is the input. Some commands leave their output beside it, for a later row.
+        commands = {
+            "vaderSentiment": f"{SCRIPT} vader {{0}}",
+            "TextBlob": f"{SCRIPT} textblob {{0}}",
+            "scikit-learn, predicting": f"{SCRIPT} sklearn_predict {{0}} {theirs}",
+            "`pol-tag`": "pol-tag {0}",
+            "`pol-score`": "pol-score {0} > {0}.scored",
+            "`pol-rank`": "pol-rank {0}.scored",
+            "`pol-select`": "pol-select {0}.scored > {0}.selected",
+            "`pol-train`": "pol-train {0}.selected > {0}.labelled",
+            "`pol-predict`": f"pol-predict --model {model} {{0}}",
+            "`pol-label`": "pol-label {0}",
+            "the four-command pipe": PIPE.format("{0}"),
+            "`pol-eval`": "pol-eval --three-way {0}.labelled",
+            "`pol-export`": "pol-export {0}.labelled > {0}.csv",
+            "`pol-import`": "pol-import --text-field text {0}.csv",
+            "`pol-explain`": "pol-explain {0}.labelled || [ $(wc -l < {0}) = 1 ]",  # one review has no contrast
+            "`pol-report`": "pol-report {0}.labelled",
+            "`pol-graph`": "pol-graph {0}",
+            "`pol-ppr`": "pol-ppr {0}",
+            "`polcli.score`": f"{SCRIPT} api_score {{0}}",
+            "`polcli.predict`": f"{SCRIPT} api_predict {{0}} {model}",
+            "`polcli.label`": f"{SCRIPT} api_label {{0}}",
+        }
+        rows = ([name, *(run(command.format(folder / str(n))) for n in SIZES)] for name, command in commands.items())
+        table(f"{kind.capitalize()} reviews, one core", ["records", *(f"{size:,}" for size in SIZES)], rows)
+
+
+def short() -> None:
+    _by_size("short")
+
+
+def long() -> None:
+    _by_size("long")
+
+
+if __name__ == "__main__":
+    make_named([headline, jobs, short, long])

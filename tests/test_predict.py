@@ -1,0 +1,70 @@
+import json
+import select
+import subprocess
+
+import numpy as np
+import pytest
+from shell import BIN, DATA, jsonl, run
+from synthetic import accuracy, synthetic_reviews
+
+import polcli
+
+
+def test_a_model_repeats_the_labels_of_its_training(tmp_path, reviews):
+    first = run("pol-score | pol-select | pol-train --method svm --save-model m", reviews, tmp_path)
+    again = run("pol-predict --model m", reviews, tmp_path)
+    assert again.column("pol_label") == first.column("pol_label")
+    assert again.column("pol_score") == pytest.approx(first.column("pol_score"), abs=1e-4)
+
+
+def test_a_model_holds_on_a_batch_of_another_ratio():
+    model = polcli.label(synthetic_reviews(600, 0.7)).model
+    new = synthetic_reviews(200, 0.05, seed=1)
+    together = polcli.predict(model, new)
+    assert accuracy(together) > 0.93
+    assert together[:20] == [polcli.predict(model, record)[0] for record in new[:20]]
+
+
+def test_the_evidence_adds_up_to_the_score(trained, reviews):
+    records = run(f"pol-predict --explain --model {trained[1]}", [*reviews, "A waste of money."]).records
+    for record in records:
+        assert sum(item["weight"] for item in record["pol_evidence"]) == pytest.approx(record["pol_score"], abs=1e-5)
+    weights = {item["phrase"]: item["weight"] for item in records[-1]["pol_evidence"]}
+    assert min(weights, key=weights.get) == "waste of money"
+    assert abs(weights["(other words)"]) < 0.1
+
+
+def test_a_model_holds_its_lexicon_and_its_text_field(tmp_path, reviews):
+    (tmp_path / "mine.tsv").write_text("blargtastic\t-4\n")
+    renamed = [{"body": record["text"]} for record in reviews]
+    run("pol-label --text-field body --add-lexicon mine.tsv --save-model m && rm mine.tsv", renamed, tmp_path)
+    new = [{"body": "Blargtastic."}, {"text": "Not blargtastic."}]
+    assert run("pol-predict --model m", new, tmp_path).column("pol_label") == ["negative", "positive"]
+
+
+def test_a_model_of_format_1_scores_as_it_did():
+    records = run(f"pol-predict --model '{DATA}/format-1.model' '{DATA}/format-1.jsonl'")
+    assert records.column("pol_score") == pytest.approx(records.column("expected"), abs=1e-4)
+
+
+def test_a_file_that_is_no_model(tmp_path, trained):
+    whole = trained[1].read_bytes()
+    (tmp_path / "cut").write_bytes(whole[: len(whole) // 2])
+    (tmp_path / "damaged").write_bytes(whole[:5000] + b"????" + whole[5004:])
+    (tmp_path / "text").write_text("hello")
+    (tmp_path / "empty").touch()
+    np.savez(tmp_path / "foreign.npz", header=np.array([print], dtype=object))
+    np.savez(tmp_path / "newer.npz", header=np.frombuffer(b'{"format": "polcli-model", "version": 99}', np.uint8))
+    causes = dict.fromkeys(["cut", "damaged", "text", "empty", "foreign.npz"], "not a polcli model")
+    for name, cause in (causes | {"newer.npz": "Upgrade", "absent": "no such"}).items():
+        run(f"pol-predict --model {name}", ["good"], tmp_path).assert_fails(1, name, cause)
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_a_record_on_an_open_pipe_is_answered(trained, jobs):
+    command = [BIN / "pol-predict", "-q", "--jobs", jobs, "--model", trained[1]]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        for text, label in [("Superb!", "positive"), ("Useless junk.", "negative"), ("Perfect.", "positive")]:
+            process.stdin.write(jsonl([text]))
+            assert select.select([process.stdout], [], [], 60)[0]
+            assert json.loads(process.stdout.readline())["pol_label"] == label
