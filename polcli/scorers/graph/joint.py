@@ -1,0 +1,134 @@
+"""The joint graph of terms and documents, and its seeds."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from polcli.arrays import Floats, Growing, Hashes, Ints, totals
+from polcli.lexicon.matcher import Matcher
+from polcli.scorers.compose import NEGATED_BLAME, NEGATED_PRAISE, compose
+from polcli.scorers.graph.documents import extended_edges, published_edges
+from polcli.scorers.graph.links import Links, find_links
+from polcli.scorers.graph.pagerank import pagerank
+from polcli.scorers.graph.settings import PageRank
+from polcli.scorers.graph.terms import Terms, word_keys
+from polcli.scorers.hits import Hits
+from polcli.text.batch import Batch
+from polcli.text.reader import tokenizer
+from polcli.text.tagger import Tag
+
+AND_WEIGHT = 0.02  # about as much as one use of a word in a review
+# The commonest pairs are set phrases, and many of those are opposites: "rich and poor", "good and bad".
+AND_COUNT_POWER = 0.25
+STRONG_GRADE = 3.0
+
+
+class Words(NamedTuple):
+    """One end of each of some links."""
+
+    keys: Hashes
+    grades: Floats
+
+
+class Ranks(NamedTuple):
+    """Each has a column for the positive run and one for the negative."""
+
+    teleport: Floats
+    terms: Floats
+    documents: Floats
+
+
+class JointGraph:
+    """Add the documents first: the weight of a translation depends on them."""
+
+    def __init__(self, settings: PageRank) -> None:
+        self._settings = settings
+        self.terms = Terms(keeps_names=settings.words is not None)
+        self._rows: list[sparse.csr_array] = []
+        self._links: list[tuple[Ints, Ints, Floats]] = [(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0))]
+        self._teleport = Growing(np.zeros((0, 2)))
+
+    def add_documents(self, batch: Batch, matcher: Matcher) -> Links:
+        """Returns the "and" links in them."""
+        hits = None if self._settings.paper else compose(batch, matcher)
+        edges = published_edges(batch, self.terms) if hits is None else extended_edges(hits, self.terms)
+        ends = edges.documents.astype(np.int32), edges.terms.astype(np.int32)
+        rows = sparse.csr_array((edges.weights, ends), shape=(len(batch), len(self.terms)))
+        rows.eliminate_zeros()
+        self._rows.append(rows.astype(np.float32))
+        self._seed(edges.terms, edges.signs * edges.weights)
+        return find_links(batch, matcher.match(batch) if hits is None else hits.matches)
+
+    def read_words(self, words: list[str], code: str, matcher: Matcher, tag: Tag | None = None) -> Words:
+        """Each word is graded as a text of its own; under any part of speech, unless `tag` is given."""
+        numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
+        batch = tokenizer(code).from_tokens(
+            [[word] for word in numbers], [None if tag is None else [tag.name]] * len(numbers)
+        )
+        which = np.array([numbers[word] for word in words], dtype=np.intp)
+        positions = batch.document_starts[:-1] + 1
+        self.terms.name(batch, positions)
+        return Words(word_keys(batch)[positions][which], Hits(batch, matcher, senses=tag is not None).scores()[which])
+
+    def add_word_links(self, first: Words, second: Words, counts: Floats) -> None:
+        for negated in self._copies:
+            self._link(first, second, negated, counts if self._settings.paper else AND_WEIGHT * counts**AND_COUNT_POWER)
+
+    def add_translations(self, english: Words, foreign: Words) -> None:
+        """Together, a word's translations weigh as much as its documents, or they would not sway a common word."""
+        for negated in self._copies:
+            terms = self.terms.number(foreign.keys, negated)
+            weights = self._over_documents(weighted=True)[terms] / np.bincount(terms)[terms]
+            self._link(english, foreign, negated, np.ones(len(terms)) if self._settings.paper else weights)
+
+    @property
+    def _copies(self) -> tuple[bool, ...]:
+        """The negated words have a copy of the word graph to themselves."""
+        return (False,) if self._settings.paper else (False, True)
+
+    def _link(self, first: Words, second: Words, negated: bool, weights: Floats) -> None:
+        ends = self.terms.number(first.keys, negated), self.terms.number(second.keys, negated)
+        self._links.append((*ends, weights))
+        for terms, grades in zip(ends, (first.grades, second.grades), strict=True):
+            factors = np.where(grades > 0, NEGATED_PRAISE, NEGATED_BLAME) if negated else 1
+            self._seed(terms, weights * grades * factors / STRONG_GRADE)
+
+    def _seed(self, terms: Ints, signed: Floats) -> None:
+        self._teleport.extend(np.zeros((len(self.terms) - len(self._teleport.values), 2)))
+        seeds = np.flatnonzero(signed)
+        np.add.at(self._teleport.values, (terms[seeds], (signed[seeds] < 0).astype(np.intp)), np.abs(signed[seeds]))
+
+    def _over_documents(self, weighted: bool) -> Floats:
+        """For each term, the weight or the number of its links to documents."""
+        sums = np.zeros(len(self.terms))
+        for rows in self._rows:
+            np.add.at(sums, rows.indices, rows.data.astype(np.float64) if weighted else 1.0)
+        return sums
+
+    def rank(self) -> Ranks:
+        """Uses up the documents."""
+        settings, count = self._settings, len(self.terms)
+        firsts, seconds, weights = map(np.concatenate, zip(*self._links, strict=True))
+        teleport = self._teleport.values
+        if settings.paper:
+            is_kept = totals(firsts, weights, count) + totals(seconds, weights, count) > 0
+            teleport = (teleport > 0) / np.maximum(np.count_nonzero(teleport, axis=0), 1)
+        else:  # a pair of words in one document leads nowhere
+            is_kept = ~self.terms.is_pair | (self._over_documents(weighted=False) > 1)
+        numbers = np.cumsum(is_kept, dtype=np.int32) - 1
+        size = int(is_kept.sum())
+        links = sparse.csr_array((weights, (numbers[firsts], numbers[seconds])), shape=(size, size))
+        links = (links + links.T).tocsr()
+        rows = [sparse.csr_array((0, size))]
+        while self._rows:
+            old = self._rows.pop(0)
+            old.data *= is_kept[old.indices]
+            old.eliminate_zeros()
+            rows.append(sparse.csr_array((old.data.copy(), numbers[old.indices], old.indptr), (old.shape[0], size)))
+        restarts = teleport[is_kept]
+        if settings.two_stage:
+            restarts, _ = pagerank(links, rows[0], restarts, settings.damping)
+        terms = np.zeros((count, 2))
+        terms[is_kept], documents = pagerank(links, sparse.vstack(rows, "csr", np.float64), restarts, settings.damping)
+        return Ranks(teleport, terms, documents)

@@ -1,0 +1,57 @@
+"""Count the words that "and" joins: they tend to share a polarity."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from polcli.arrays import Bools
+from polcli.lexicon.entries import Role
+from polcli.lexicon.matcher import Matches
+from polcli.records.block import Block
+from polcli.records.texts import TextSource
+from polcli.scorers.rules import Lexicons
+from polcli.text.batch import Batch
+from polcli.text.reader import by_language, read_batch
+from polcli.text.tagger import Tag
+
+
+class Link(NamedTuple):
+    first: str
+    second: str
+
+
+Links = Counter[Link]
+WordGraph = defaultdict[str, Links]  # by language
+
+
+def is_content_word(batch: Batch) -> Bools:
+    """For each token type."""
+    vocabulary = batch.vocabulary
+    stopwords = vocabulary.language.stopwords
+    return vocabulary.table(
+        is_content_word,
+        lambda new: np.array([word.isalpha() and word not in stopwords for word in vocabulary.words[new]]),
+    )
+
+
+def find_links(batch: Batch, matches: Matches) -> Links:
+    """Between adjectives; or, in a language with no tagger, between any content words."""
+    joiners = matches.of(Role.AND)
+    sides = np.column_stack([joiners.start - 1, joiners.end])
+    sides = sides[is_content_word(batch)[batch.tokens[sides]].all(axis=1)]
+    if batch.is_tagged:
+        sides = sides[(batch.tags(sides.ravel()) == Tag.ADJ).reshape(-1, 2).all(axis=1)]
+    words = batch.vocabulary.words
+    pairs = (sorted((words[left], words[right])) for left, right in batch.tokens[sides].tolist())
+    return Counter(Link(*pair) for pair in pairs if pair[0] != pair[1])
+
+
+def count_links(blocks: Iterable[Block], source: TextSource, lexicons: Lexicons) -> WordGraph:
+    graph = WordGraph(Counter)
+    for block in blocks:
+        for code, _, part in by_language(block, source):
+            batch = read_batch(part, source, code)
+            graph[code].update(find_links(batch, lexicons.matcher(code, frozenset({Role.AND})).match(batch)))
+    return graph
