@@ -1,5 +1,6 @@
 """Read lexicon files: ours, AFINN's and VADER's (all TSV), MPQA's, and Hu and Liu's two lists."""
 
+import csv
 import math
 import re
 from collections.abc import Iterator, Sequence
@@ -21,6 +22,7 @@ _COMMENT = re.compile(r"#(?!\w+\t[-+\d])|;(?:[; ]|$)")  # but "#fail" may be a t
 _OTHER_SEPARATOR = re.compile(r"(.+?)\s*[ ,;]\s*\"?([-+−]?\d[\d.,]*|[a-z-]+)\"?[\s,;]*$")
 _SIGNS = {"positive": 1.0, "negative": -1.0, "weakpos": 1.0, "weakneg": -1.0}
 _MOST_GRADE = 1e6
+_COLUMNS = ["term", "value", "tags", "negated"]
 _MPQA_ROLES = {"negation": Role.NEGATOR, "genshifter": Role.SHIFTER} | ROLE_NAMES
 _MPQA_STRENGTHS = {"weaksubj": Strength.WEAK, "strongsubj": Strength.STRONG}
 _MPQA_TAGS = {
@@ -67,7 +69,7 @@ def _read_file(path: Path, classes: dict[str, str], stemmed: bool) -> Iterator[E
         for place, line in lines:
             yield Entry(_literal(line), grade=sign, strength=Strength.WEAK, stemmed=stemmed, place=place)
     else:
-        yield from _table_entries(lines, classes, stemmed)
+        yield from _table_entries(_in_our_order(_with_tabs(lines)), classes, stemmed)
 
 
 def _sign_in_name(path: Path) -> float:
@@ -95,12 +97,33 @@ def _mpqa_entry(line: Line) -> Entry | None:
     return Entry(term, grade=sign, tags=tags, strength=_MPQA_STRENGTHS[kind], stemmed=True, place=place)
 
 
+def _with_tabs(lines: list[Line]) -> list[Line]:
+    """Our four columns, saved as CSV. In two columns a term may hold the separator, so those are left to each line."""
+    if not any("\t" in line or len(line) > csv.field_size_limit() for _, line in lines):
+        for separator in ";,":
+            rows = [next(csv.reader([line], delimiter=separator)) for _, line in lines]
+            if any(len(row) > 2 and (row[2].strip() in ("", *_COLUMNS, *TAGS) or "|" in row[2]) for row in rows):
+                return [(place, "\t".join(row)) for (place, _), row in zip(lines, rows, strict=True)]
+    return lines
+
+
+def _in_our_order(lines: list[Line]) -> list[Line]:
+    """A header with our names may have them in any order, among other columns."""
+    names = [cell.strip('" ').lower() for cell in lines[0][1].split("\t")]
+    if not set(_COLUMNS[:2]) <= set(names):
+        return lines
+    rows = [(place, dict(zip(names, line.split("\t"), strict=False))) for place, line in lines[1:]]
+    return [(place, "\t".join(row.get(name, "") for name in _COLUMNS)) for place, row in rows]
+
+
 def _table_entries(lines: list[Line], classes: dict[str, str], stemmed: bool) -> Iterator[Entry]:
     for place, line in lines:
         cells = line.rstrip().split("\t")
         if len(cells) == 1 or '"' in line or " \t" in line or "\t " in line:
             cells = _loose_cells(place, line)
         term, value, tags, negated = [*cells, "", ""][:4]
+        if not term:
+            raise InputError(f"{place}: the first column is empty. Put the term there, or delete the line.")
         if negated.startswith("["):  # VADER's columns: deviation, and each rater's grade
             term, tags, negated = _literal(term), "", ""
         if term.startswith("@") and term[1:].isalpha() and value not in ROLE_NAMES and _grade(value) is None:

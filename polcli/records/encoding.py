@@ -103,8 +103,9 @@ class Utf8Stream(BufferedIOBase):
 
     def _converted(self, data: bytes) -> bytes:
         if self._encoding is None and not data.isascii():
-            if not data.endswith(b"\n") or b"\0" in data:  # it may end in half a character
-                data += self._file.read(-len(data) % 4 + 4)
+            # Half a character at the end would mislead: finish the line, and in UTF-16 the code unit.
+            data += b"" if data.endswith(b"\n") else self._file.readline(BLOCK_BYTES)
+            data += self._file.read(-len(data) % 4) if b"\0" in data else b""
             self._encoding = _encoding_of(data, self._source)
             if self._encoding != _UTF8:
                 self._say(f"read as {self._encoding}")

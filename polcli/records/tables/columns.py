@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from polcli.errors import InputError
 from polcli.records.block import Record, field_names, value_of
-from polcli.records.fields import PREFIX
+from polcli.records.fields import DEFAULT_TEXT_FIELDS, PREFIX
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_A-Za-z]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
@@ -82,6 +82,8 @@ def text_columns(sample: Sequence[Record], source: str) -> tuple[str, ...]:
     columns = [_Column.of(name, sample) for name in names]
     columns = [column for column in columns if (column.is_text or column.is_empty) and "reply" not in column.roles]
     reviews = _likeliest_reviews(columns)
+    if not reviews and names.keys() >= set(DEFAULT_TEXT_FIELDS):  # though it has only emoji or figures so far
+        return DEFAULT_TEXT_FIELDS
     if not reviews:
         raise InputError(
             f"{source}: no column plainly holds the reviews (found: {field_names(names)}). Name it with --text-field."

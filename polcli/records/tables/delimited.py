@@ -105,6 +105,9 @@ def _rows(lines: Iterator[str], dialect: Dialect, source: str) -> Iterator[tuple
             if len(taken) > 1 and _are_rows(taken, dialect):
                 raise csv.Error
         except csv.Error:
+            if sum(map(len, taken)) > MOST_RECORD_BYTES:
+                limit = f"a cell of more than {MOST_RECORD_BYTES >> 20} MB"
+                raise InputError(f"{source}:{number}: {limit}, or an unclosed quote. Mend the row.") from None
             cells = _unquoted_cells(taken[0], dialect, f"{source}:{number}", number <= dialect.lines_above)
             again.extendleft(reversed(taken[1:]))
             del taken[1:]

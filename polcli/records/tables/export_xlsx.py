@@ -6,11 +6,13 @@ from contextlib import suppress
 from decimal import Decimal
 from itertools import chain, islice
 from typing import Any, BinaryIO
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
+from openpyxl.writer.excel import ExcelWriter
 
 from polcli.errors import InputError
 from polcli.records.block import Say
@@ -119,7 +121,8 @@ def write_xlsx(sheet: Sheet, file: BinaryIO, say: Say, most_rows: int = MOST_ROW
                 page.append([cell for c, text in zip(columns, row, strict=True) for cell in c.cells_of(page, text)])
         finally:
             page.close()
-    book.save(file)
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:  # Workbook.save leaves it open on a full disk
+        ExcelWriter(book, archive).save()
     if long := [column.name for column in columns if column.cells > 1]:
         say(f"text too long for a cell goes on in further columns, after {quoted(long)}")
     if len(book.worksheets) > 1:

@@ -27,6 +27,7 @@ _FOREIGN = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file. Save it as plain xlsx, or as CSV",
     b"\x1f\x8b": "gzip data. Give the file a name that ends in .gz, or pipe it through zcat",
     b"%PDF": "a PDF. Export the reviews as CSV or xlsx",
+    b"```": "starts with a Markdown code fence. Delete the ``` lines",
     b"PAR1": "a Parquet file. Export the reviews as CSV or JSONL",
 }
 _OBJECT = re.compile(rb"""\s*\{\s*(?:["'}]|$)""")
@@ -60,8 +61,8 @@ def read_input(
     _check_is_text(head, source)
     is_one_line = b"\n" not in head.strip()
     is_array = _ARRAY.match(head) and not (suffix in _JSONL_SUFFIXES and b"\n{" in head and first.rstrip()[-1:] == b"]")
-    is_long_document = is_one_line and len(head) == _HEAD_BYTES and suffix == ".json"
-    if is_array or _INDENTED_OBJECT.match(head) or (is_wrapper and is_one_line) or is_long_document:
+    is_named_document = suffix == ".json" and b"\n{" not in head
+    if is_array or is_named_document or _INDENTED_OBJECT.match(head) or (is_wrapper and is_one_line):
         return document_records(_text(stream), source, say)
     if suffix in (*_JSONL_SUFFIXES, ".json") or _OBJECT.match(head):
         return stream

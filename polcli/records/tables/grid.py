@@ -1,7 +1,8 @@
 """Rows of cells to records: find the header, and name each column."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -85,13 +86,13 @@ def filled_rows(rows: Iterable[Row]) -> Iterator[Row]:
     return (row for row in rows if not all(map(is_blank, row[1])))
 
 
-def _add_names(names: dict[str, None], cells: Iterable[Any], taken: Sequence[str] = ()) -> None:
+def _add_names(names: dict[str, None], cells: Iterable[Any], taken: Collection[str] = ()) -> None:
+    repeats: Counter[str] = Counter()
     for cell in cells:
         name = stem = f"column_{len(names) + 1}" if is_blank(cell) else str(cell).strip()
-        count = 1
         while name in names or (name in taken and name != str(cell).strip()):
-            count += 1
-            name = f"{stem}_{count}"
+            repeats[stem] += 1
+            name = f"{stem}_{repeats[stem] + 1}"
         names[name] = None
 
 
@@ -106,7 +107,7 @@ def grid_records(rows: Iterable[Row], wanted: Sequence[str], say: Say) -> Iterat
     elif sample:
         say("no header, so the columns are numbered")
     names: dict[str, None] = {}
-    _add_names(names, header.cells[: _reach(header.cells)], _filled(header.cells))
+    _add_names(names, header.cells[: _reach(header.cells)], set(_filled(header.cells)))
     width = len(names)
     # A column with no name is there only where it has a value.
     unnamed = {name for name, cell in zip(names, header.cells, strict=False) if is_blank(cell)}

@@ -12,6 +12,7 @@ from polcli.records.block import Record, Say, is_nested, value_of
 from polcli.records.fields import DEFAULT_TEXT_FIELDS, TEXT_FIELD
 from polcli.records.jsonl import MOST_NESTING, Lines, parse
 from polcli.records.sources import BLOCK_BYTES, MOST_RECORD_BYTES
+from polcli.records.tables.columns import names_a_review
 from polcli.records.tables.grid import Placed
 
 _SPACE = re.compile(r"[ \t\r\n]*")
@@ -53,7 +54,7 @@ class _Scanner:
 
     def record(self) -> Placed:
         if (mark := self.next_mark()) not in ("{", '"'):
-            raise self.error(f"{mark} where a JSON object or a text should start" if mark else "the JSON is cut off")
+            raise self.error(f'"{mark}" where a JSON object or text should start' if mark else "the JSON is cut off")
         line, end = self._line, self._end_of_value()
         text = _NOT_ONE_LINE.sub("", self._text[self._place : end])
         self._move(end)
@@ -90,8 +91,9 @@ def wrapped_field(record: Record) -> str | None:
     if not record.keys().isdisjoint([*DEFAULT_TEXT_FIELDS, TEXT_FIELD]):
         return None
     lists = [name for name, value in record.items() if is_nested(value) and re.match(rb"\[\s*\{", value)]
-    has_prose = any(isinstance(text := value_of(record, name), str) and text.count(" ") > 3 for name in record)
-    return lists[0] if len(lists) == 1 and not has_prose else None
+    texts = {name: text for name in record if name not in lists and isinstance(text := value_of(record, name), str)}
+    is_review = any(names_a_review(name) or text.count(" ") > 3 for name, text in texts.items())
+    return lists[0] if len(lists) == 1 and not is_review else None
 
 
 def document_records(file: TextIO, source: str, say: Say) -> Iterator[Placed]:
