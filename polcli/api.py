@@ -14,7 +14,7 @@ from polcli.errors import InputError
 from polcli.evaluation import outcomes
 from polcli.learn.model import Model
 from polcli.learn.model_file import read_model, write_model
-from polcli.learn.predict import label_block, predict_block, source_for
+from polcli.learn.predict import predict_block, source_for
 from polcli.records.atomic import replacing
 from polcli.records.block import Block, Record, value_of
 from polcli.records.fields import DEFAULT_TEXT_FIELDS, PREFIX
@@ -99,7 +99,7 @@ class _Call:
         with TABLES_LOCK, Spool() as spool:
             trained = Trainer(self.source, lexicons, settings, notes.append, selection).train(blocks, spool)
             for places, block in spool:
-                label_block(block, trained.scores[places], trained.model, self.source)
+                trained.label(block, places, self.source)
                 records += self.results([block])
         return Labelled(records, trained.model, notes)
 

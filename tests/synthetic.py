@@ -11,13 +11,13 @@ THINGS = ["lid", "handle", "cable", "box", "switch", "base", "spout", "filter"]
 
 
 def synthetic_reviews(count, share=0.5, seed=0):
-    """A quarter hold no word of the lexicon, and one opinion word in ten goes against the review."""
+    """A sixth hold no word of the lexicon, and one opinion word in ten goes against the review."""
     chance = random.Random(seed)
     reviews = []
     for number in range(count):
         gold, other = ("positive", "negative") if chance.random() < share else ("negative", "positive")
         words = chance.choices(OWN_WORDS[gold], k=2)
-        words += [chance.choice(KNOWN_WORDS[other if chance.random() < 0.1 else gold]) for _ in range(number % 4)]
+        words += [chance.choice(KNOWN_WORDS[other if chance.random() < 0.1 else gold]) for _ in range(number % 6)]
         text = " ".join(f"The {chance.choice(THINGS)} is {word}." for word in words)
         reviews.append({"id": number, "text": text, "gold": gold})
     return reviews

@@ -11,7 +11,7 @@ from polcli.scorers.compose import RULES
 
 CLUES = """\
 type=strongsubj len=1 word1=great pos1=adj stemmed1=n priorpolarity=positive
-type=weaksubj len=1 len=1 word1=novel pos1=adj stemmed1=n m priorpolarity=positive
+type=weaksubj len=1 len=1 word1=patient pos1=adj stemmed1=n m priorpolarity=positive
 type=weaksubj len=1 word1=enjoy pos1=verb stemmed1=y priorpolarity=positive
 type=weaksubj len=1 word1=trouble pos1=anypos stemmed1=n priorpolarity=weakneg
 type=strongsubj len=1 word1=feel pos1=verb stemmed1=y priorpolarity=neutral
@@ -39,8 +39,8 @@ def mpqa(tmp_path_factory):
 @pytest.mark.parametrize(
     ("flags", "expected"),
     [
-        ("--plain", {"I read a novel": 1, "We enjoyed it, I feel": 1, "not great": 1, "great troubles": 0}),
-        ("--wsd", {"I read a novel": 0, "It is a novel idea": 1, "They trouble me": -1}),
+        ("--plain", {"I saw a patient": 1, "We enjoyed it, I feel": 1, "not great": 1, "great troubles": 0}),
+        ("--wsd", {"I saw a patient": 0, "She is very patient": 1, "They trouble me": -1}),
         (
             "--negation",
             {
@@ -60,7 +60,7 @@ def mpqa(tmp_path_factory):
             "--weight",
             {
                 "It is great": 4,
-                "It is a novel idea": 2,
+                "She is very patient": 2,
                 "It is truly great": 8,
                 "It could be great": 0,
                 "It is not truly great": -8,
@@ -116,7 +116,13 @@ def test_a_tie_gets_a_class_unless_the_text_is_blank():
 
 def test_a_new_score_removes_what_the_old_one_led_to():
     stale = {"text": "good", "pol_rank": 3, "pol_selected": "negative", "pol_ratio": 0.5, "pol_prob": 0.1}
-    assert list(run("pol-score", [stale]).records[0]) == ["text", "pol_score", "pol_label", "pol_confidence", "pol_hits"]
+    assert list(run("pol-score", [stale]).records[0]) == [
+        "text",
+        "pol_score",
+        "pol_label",
+        "pol_confidence",
+        "pol_hits",
+    ]
 
 
 def test_given_tags_are_used(mpqa):
@@ -144,7 +150,12 @@ def test_a_lexicon_replaces_only_the_kinds_that_it_has(tmp_path, files):
     for name, content in files.items():
         (tmp_path / name).write_text(content)
     texts = ["It zorps", "not zorps", "Blarg up", "superb"]
-    assert run(f"pol-score --lexicon {tmp_path}", texts).column("pol_label") == ["positive", "negative", "negative", None]
+    assert run(f"pol-score --lexicon {tmp_path}", texts).column("pol_label") == [
+        "positive",
+        "negative",
+        "negative",
+        None,
+    ]
     assert run(f"pol-score --add-lexicon {tmp_path}", texts).column("pol_label")[2:] == ["negative", "positive"]
 
 
@@ -163,14 +174,21 @@ def test_a_bad_lexicon_line_is_named(tmp_path, line, cause):
     run("pol-score --lexicon mine.tsv", ["good"], tmp_path).assert_fails(1, "mine.tsv:2", cause)
 
 
-PATTERNS = {"aa bb": "aa bb", "aa|bb cc? dd": "(aa|bb) (cc )?dd", "cc * aa": r"cc \w+ aa", "dd ... cc": r"dd (\w+ ){0,3}cc"}
+PATTERNS = {
+    "aa bb": "aa bb",
+    "aa|bb cc? dd": "(aa|bb) (cc )?dd",
+    "cc * aa": r"cc \w+ aa",
+    "dd ... cc": r"dd (\w+ ){0,3}cc",
+}
 
 
 @pytest.mark.parametrize(("term", "expression"), PATTERNS.items())
 def test_patterns_match_what_a_regular_expression_does(tmp_path, term, expression):
     (tmp_path / "one.tsv").write_text(f"{term}\t1\n")
 
-    @given(st.lists(st.lists(st.sampled_from(["aa", "bb", "cc", "dd", "ee", ","]), max_size=9).map(" ".join), max_size=19))
+    @given(
+        st.lists(st.lists(st.sampled_from(["aa", "bb", "cc", "dd", "ee", ","]), max_size=9).map(" ".join), max_size=19)
+    )
     def check(texts):
         found = [r["pol_score"] > 0 for r in polcli.score(texts, level="plain", lexicon=tmp_path / "one.tsv")]
         assert found == [bool(re.search(expression, text)) for text in texts]

@@ -37,8 +37,8 @@ def test_tokens_as_people_type_them():
 
 
 def test_tags():
-    assert run("pol-tag", ["The novel was a very novel idea. I like it!"]).column("pol_tags") == [
-        ["DET NOUN AUX DET ADV ADJ NOUN PUNCT", "PRON VERB PRON PUNCT"]
+    assert run("pol-tag", ["The patient was very patient. I like it!"]).column("pol_tags") == [
+        ["DET NOUN AUX ADV ADJ PUNCT", "PRON VERB PRON PUNCT"]
     ]
 
 

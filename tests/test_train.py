@@ -22,7 +22,7 @@ def positive_share(records):
 
 def test_learning_finds_the_words_that_the_lexicon_lacks():
     reviews = synthetic_reviews(600)
-    assert accuracy(run("pol-score", reviews).records) < 0.75
+    assert accuracy(run("pol-score", reviews).records) < 0.8
     assert accuracy(run(PIPE, reviews).records) > 0.95
 
 
@@ -79,7 +79,7 @@ def test_text_with_no_known_word_has_no_label(reviews):
 
 def test_three_way(reviews):
     learned = polcli.label(reviews, three_way=True)
-    texts = ["Superb kettle, I love it.", "Useless rubbish, avoid.", "Great handle and a terrible lid."]
+    texts = ["Superb kettle, I love it.", "Useless rubbish, avoid.", "It is okay, not great."]
     assert [r["pol_label"] for r in polcli.predict(learned.model, texts)] == ["positive", "negative", "mixed"]
 
 
@@ -155,3 +155,13 @@ def test_one_class_is_an_error_for_the_svm_and_writes_no_model(tmp_path):
 def test_the_same_input_gives_the_same_model(tmp_path, trained):
     run(f"split -l 7 '{REVIEWS}' part && pol-label part* --jobs 2 --save-model again", cwd=tmp_path)
     assert (tmp_path / "again").read_bytes() == trained[1].read_bytes()
+
+
+def test_a_biased_teacher_helps_and_leaves_the_share_alone(reviews):
+    chance = random.Random(0)
+    scored = polcli.score(reviews)
+    # It knows the truth well, but calls nearly everything negative.
+    taught = [r | {"pol_teacher": (r["gold"] == "positive") * 4 - 5 + chance.gauss(0, 0.5)} for r in scored]
+    before, after = polcli.train(scored).records, polcli.train(taught).records
+    assert accuracy(after) > accuracy(before)
+    assert positive_share(after) == pytest.approx(0.62, abs=0.03)

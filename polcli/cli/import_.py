@@ -1,26 +1,13 @@
-from typing import Annotated
-
-from typer import Option
-
 from polcli.cli import options as o
 from polcli.cli.command import as_command
-
-Encoding = Annotated[
-    str | None,
-    Option("--encoding", metavar="NAME", help="The input's encoding, if it is not UTF-8, UTF-16 or Windows-1252."),
-]
-Delimiter = Annotated[
-    str | None,
-    Option("--delimiter", metavar="CHAR", help="What separates the cells: a character, or tab. Default: detected."),
-]
 
 
 @as_command("pol-import")
 def command(
     files: o.Files = None,
     text_field: o.TextField = None,
-    encoding: Encoding = None,
-    delimiter: Delimiter = None,
+    encoding: o.Encoding = None,
+    delimiter: o.Delimiter = None,
     lang: o.Lang = None,
     skip_bad: o.SkipBad = None,
     quiet: o.Quiet = False,

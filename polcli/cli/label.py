@@ -1,18 +1,35 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
 from polcli.cli import options as o
 from polcli.cli.command import as_command
+from polcli.errors import UsageError
 from polcli.settings import Selection, Training
 
 
 @as_command("pol-label")
 def command(
-    files: o.Files = None,
+    files: o.Shards = None,
     save_model: o.SaveModel = None,
     three_way: o.ThreeWay = False,
     ratio: o.Ratio = "auto",
     lexicon: o.LexiconPaths = None,
     add_lexicon: o.AddLexiconPaths = None,
+    dictionary: Annotated[
+        Path | None, Option(metavar="FILE", help="Score with pol-ppr and this English dictionary of --lang.")
+    ] = None,
+    teacher: Annotated[
+        str | None, Option(metavar="NAME_OR_FOLDER", help="Also learn from this pretrained model, as with pol-teach.")
+    ] = None,
+    budget: Annotated[int | None, Option(metavar="N", min=1, help="With --teacher: it reads only N texts.")] = None,
     seed: o.Seed = 0,
+    cluster: o.ClusterAddress = None,
+    output: o.OutputFolder = None,
     text_field: o.TextField = None,
+    encoding: o.Encoding = None,
+    delimiter: o.Delimiter = None,
     lang: o.Lang = None,
     skip_bad: o.SkipBad = None,
     jobs: o.Jobs = 1,
@@ -20,19 +37,35 @@ def command(
 ) -> None:
     """Label a collection of reviews, with no labelled data.
 
-    Does the whole job in one process, with the same labels as pol-score | pol-select | pol-train.
+    Does the whole job in one process, with the same labels as pol-import | pol-score | pol-select | pol-train. Reads
+    CSV, TSV, xlsx, JSON, JSONL, lines of text, or a folder of text files. The summary gives the estimated share of
+    positives. With fewer than 50 scored reviews, it gives the rules' labels and replaces no model.
 
-    Example: pol-label reviews.jsonl --save-model shop.model > labelled.jsonl
+    Example: pol-label reviews.csv --save-model shop.model > labelled.jsonl
     """
     from polcli.cli.job import Job
-    from polcli.cli.training import train_and_write
+    from polcli.cli.sharded import connect
+    from polcli.cli.training import save_after, scored_blocks, train_and_write
     from polcli.learn.train import Trainer
-    from polcli.scorers.rules import Lexicons, score_block
+    from polcli.records.tables.importer import import_lines
+    from polcli.scorers.rules import Lexicons
 
-    with Job(files, text_field, lang, skip_bad, quiet, jobs) as job:
+    is_sharded = bool(cluster or output)
+    if budget and not teacher:
+        raise UsageError("--budget limits a teacher. Name one with --teacher.")
+    if is_sharded and (teacher or dictionary or encoding or delimiter):
+        raise UsageError("--cluster takes JSONL and no --teacher or --dictionary. Train locally, then use pol-predict.")
+    paths = list(map(Path, files or ()))
+    with Job(paths, text_field if is_sharded else None, lang, skip_bad, quiet, jobs) as job:
         lexicons = Lexicons(lexicon or (), add_lexicon or ())
         trainer = Trainer(
             job.source, lexicons, Training(three_way=three_way, seed=seed), job.say, Selection(ratio=ratio)
         )
-        blocks = job.blocks(lambda block: score_block(block, job.source, lexicons))
-        train_and_write(job, blocks, trainer, save_model and job.checked_output(save_model))
+        model_path = save_model and job.checked_output(save_model)
+        if is_sharded:
+            with connect(job, cluster, files, output, skip_bad) as workers:
+                trained = workers.train(trainer)
+                save_after(lambda: job.labels.update(workers.label(trained)), trained, model_path, job)
+        else:
+            job.lines = import_lines(paths, text_field, encoding, delimiter, job.say)
+            train_and_write(job, scored_blocks(job, lexicons, dictionary, teacher, budget), trainer, model_path)

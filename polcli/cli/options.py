@@ -5,9 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-Files = Annotated[
-    list[Path] | None, Argument(metavar="FILE", help="Input files, also .gz. Default: standard input.")
-]
+Files = Annotated[list[Path] | None, Argument(metavar="FILE", help="Input files, also .gz. Default: standard input.")]
 TextField = Annotated[
     list[str] | None,
     Option(
@@ -72,4 +70,12 @@ ClusterAddress = Annotated[
 ]
 OutputFolder = Annotated[
     str | None, Option("--output", metavar="FOLDER", help="With --cluster: the folder or URL for the labelled files.")
+]
+Encoding = Annotated[
+    str | None,
+    Option("--encoding", metavar="NAME", help="The input's encoding, if it is not UTF-8, UTF-16 or Windows-1252."),
+]
+Delimiter = Annotated[
+    str | None,
+    Option("--delimiter", metavar="CHAR", help="What separates the cells: a character, or tab. Default: detected."),
 ]

@@ -6,11 +6,29 @@ from pathlib import Path
 
 from polcli.cli.job import Job
 from polcli.learn.model_file import write_model
-from polcli.learn.predict import label_block
 from polcli.learn.train import Trained, Trainer
 from polcli.records.atomic import replacing
 from polcli.records.block import Block
 from polcli.records.spool import Packed, Spool
+from polcli.scorers.rules import Lexicons, score_block
+
+
+def scored_blocks(
+    job: Job, lexicons: Lexicons, dictionary: Path | None, teacher: str | None, budget: int | None
+) -> Iterable[Block]:
+    if dictionary:
+        from polcli.scorers.graph.ppr import ppr
+        from polcli.scorers.graph.settings import PageRank
+
+        blocks = ppr(job.blocks(), job.source, lexicons, PageRank(dictionary=dictionary), job.say)
+    else:
+        blocks = job.blocks(lambda block: score_block(block, job.source, lexicons))
+    if teacher:
+        from polcli.scorers.teacher.model import Teacher
+        from polcli.scorers.teacher.teach import teach
+
+        blocks = teach(blocks, job.source, Teacher(teacher), budget, job.say)
+    return blocks
 
 
 def train_and_write(job: Job, blocks: Iterable[Block], trainer: Trainer, model_path: Path | None) -> None:
@@ -19,7 +37,7 @@ def train_and_write(job: Job, blocks: Iterable[Block], trainer: Trainer, model_p
 
         def labelled(piece: tuple[slice, Packed]) -> Block:
             block = piece[1].block()
-            label_block(block, trained.scores[piece[0]], trained.model, job.source, trainer.settings.keep_tokens)
+            trained.label(block, piece[0], job.source, trainer.settings.keep_tokens)
             return block
 
         save_after(lambda: job.write_mapped(labelled, spool.packed()), trained, model_path, job)

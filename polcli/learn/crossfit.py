@@ -2,12 +2,13 @@
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from polcli.arrays import Bools, Floats, Ints
-from polcli.learn.fit import Fit, logistic_weights
+from polcli.learn.fit import Fit, Teaching, logistic_weights
 from polcli.learn.pool import Pool
 from polcli.learn.ridge import Ridge, cross_ridge
+from polcli.learn.signals import Signals
 from polcli.scorers.prior import LOG_ODDS_PER_UNIT
 from polcli.selection.mixture import Estimate
 
@@ -15,33 +16,49 @@ POOL_ROUNDS = 2
 # The scorer and the learner read the same words, so neither's evidence counts in full.
 SCORER_WEIGHT = 0.85
 LEARNER_WEIGHT = 0.75
+# The log odds that a typical verdict of the teacher adds, and how many it takes to find its bias.
+TEACHER_WEIGHT = 2.0
+FEWEST_TAUGHT = 10
 # A round whose agreement with the scorer falls by more than this has begun to split by topic.
 MOST_DRIFT = 0.02
 # Even a model of one class must let a clear review of the other through.
 LEAST_SHARE = 0.03
 
 
-def self_train(pool: Pool, estimate: Estimate, selected: Floats, known: Bools, folds: Ints, keep_share: bool) -> Fit:
+def self_train(pool: Pool, estimate: Estimate, signals: Signals, known: Bools, folds: Ints) -> Fit:
     share = float(np.clip(estimate.share, LEAST_SHARE, 1 - LEAST_SHARE))
-    evidence = estimate.evidence[known]
-    first_belief = expit(_with_share(evidence, share))
-    ridge = cross_ridge(pool.matrix, selected, selected != 0, folds)
-    scores = np.zeros(len(pool))
-    for rounds_left in range(POOL_ROUNDS, -1, -1):
+    first_belief = expit(_with_share(estimate.evidence[known], share))
+
+    def combined(ridge: Ridge) -> Floats:
         learned = _as_evidence(ridge.held_out[known], first_belief, share)
-        scores[known] = _with_share(SCORER_WEIGHT * evidence + LEARNER_WEIGHT * learned, share)
-        if not rounds_left:
-            break
+        return _with_share(SCORER_WEIGHT * estimate.evidence[known] + LEARNER_WEIGHT * learned, share)
+
+    ridge = cross_ridge(pool.matrix, signals.target_signs, signals.target_signs != 0, folds)
+    teaching = _calibrate_teacher(signals.teacher[known], expit(combined(ridge)))
+    taught = teaching.evidence(signals.teacher[known])
+    scores = np.zeros(len(pool))
+    scores[known] = _with_share(combined(ridge) + taught, share)
+    for _ in range(POOL_ROUNDS):
         newer = cross_ridge(pool.matrix, np.tanh(scores / 2), known, folds)
-        if (
-            _agreement(newer.held_out[known], first_belief)
-            < _agreement(ridge.held_out[known], first_belief) - MOST_DRIFT
-        ):
+        before, after = (_agreement(fitted.held_out[known], first_belief) for fitted in (ridge, newer))
+        if after < before - MOST_DRIFT:
             break
         ridge = newer
-    if keep_share:
-        scores[known] -= _threshold(scores[known], estimate.share)
-    return _stack(pool, ridge, expit(scores), known, estimate.uses_rules)._replace(scores=scores)
+        scores[known] = _with_share(combined(ridge) + taught, share)
+    if signals.share is not None:
+        scores[known] -= _threshold(scores[known], signals.share)
+    return _stack(pool, ridge, expit(scores), known, estimate.uses_rules)._replace(scores=scores, teaching=teaching)
+
+
+def _calibrate_teacher(log_odds: Floats, belief: Floats) -> Teaching:
+    """A teacher is too sure, and biased on a new domain. So it may reorder the records it read, but not tilt them."""
+    read = ~np.isnan(log_odds)
+    if read.sum() < FEWEST_TAUGHT:
+        return Teaching()
+    scale = TEACHER_WEIGHT / float(log_odds[read].std() + 0.1)
+    share = float(np.clip(belief[read].mean(), LEAST_SHARE, 1 - LEAST_SHARE))
+    evidence = _with_share(scale * log_odds[read], share) - logit(share)
+    return Teaching(scale, float(evidence[0] - scale * log_odds[read][0]))
 
 
 def train_on_labels(pool: Pool, signs: Floats, folds: Ints) -> Fit:

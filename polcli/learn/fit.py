@@ -9,12 +9,23 @@ from scipy.special import expit
 from polcli.arrays import Floats
 
 
+class Teaching(NamedTuple):
+    """How a teacher's log odds become evidence."""
+
+    scale: float = 0.0
+    offset: float = 0.0
+
+    def evidence(self, log_odds: Floats) -> Floats:
+        return np.nan_to_num(self.scale * log_odds + self.offset)
+
+
 class Fit(NamedTuple):
     scores: Floats  # log odds for each record of the pool
     weights: Floats
     bias: float
     praise: float = 0.0  # the weights of the rules' tally
     blame: float = 0.0
+    teaching: Teaching = Teaching()
 
 
 def logistic_weights(columns: Floats, targets: Floats) -> Floats:

@@ -29,11 +29,20 @@ def predict_block(
         block.write(EVIDENCE, explain_reading(model, batch, reading))
 
 
-def label_block(block: Block, scores: Floats, model: Model, source: TextSource, keep_tokens: bool = False) -> None:
-    """Write the scores that training gave, and the model's own where those are NaN."""
+def label_block(
+    block: Block,
+    scores: Floats,
+    model: Model,
+    source: TextSource,
+    keep_tokens: bool = False,
+    taught: Floats | None = None,
+) -> None:
+    """Write the scores that training gave; and where those are NaN the model's own, plus what a teacher adds."""
     if len(unseen := np.flatnonzero(np.isnan(scores))):
         scores = scores.copy()
         scores[unseen] = model.read(read_batch(block.subset(unseen.tolist()), source, model.lang)).scores
+        if taught is not None:
+            scores[unseen] += taught[unseen]
     _write_predictions(block, scores, model, keep_tokens)
 
 

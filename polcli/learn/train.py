@@ -12,6 +12,7 @@ from polcli.learn.features import Grams
 from polcli.learn.fit import Fit
 from polcli.learn.model import Model, Prior
 from polcli.learn.pool import Pool, build_pool
+from polcli.learn.predict import label_block
 from polcli.learn.signals import SignalReader, Signals
 from polcli.records.block import Block, Say
 from polcli.records.spool import Collection, Spool
@@ -34,6 +35,10 @@ class Trained:
     model: Model
     has_learned: bool  # False: the collection was too small, and the model is the rules alone
     scores: Floats  # for each record of the collection; NaN for those outside the sample, which the model must read
+    taught: Floats  # what a teacher adds to the model's score, outside the sample
+
+    def label(self, block: Block, places: slice, source: TextSource, keep_tokens: bool = False) -> None:
+        label_block(block, self.scores[places], self.model, source, keep_tokens, self.taught[places])
 
 
 class Trainer:
@@ -81,7 +86,7 @@ class Trainer:
         )
         scores = np.full(len(signals.scores), np.nan)
         scores[sample] = fit.scores
-        return Trained(model, bool(is_word.any()), scores)
+        return Trained(model, bool(is_word.any()), scores, fit.teaching.evidence(signals.teacher))
 
     def _read_pool(self, collection: Collection, sample: Ints, lang: str) -> Pool:
         method, features = self.settings.method, self.settings.features
@@ -105,12 +110,13 @@ class Trainer:
             counts = f"{scored} distinct ones scored, {FEWEST_TO_LEARN_FROM} needed"
             self._say(f"too few reviews to learn from ({counts}), so the labels are the scorer's")
             return crossfit.rules_alone(pool, scores), np.zeros(len(pool.keys), dtype=bool)
-        guess = estimate(pool.tally, scores, signals.share)
+        is_teachers = np.array_equal(scores, np.nan_to_num(signals.teacher))  # which crossfit adds by itself
+        guess = estimate(pool.tally, scores, signals.share, counts_scorer=not is_teachers)
         # A word that never stands beside an opinion, as in another script, tells nothing.
         is_word = pool.words_of(guess.evidence != 0)
-        known = pool.holding(is_word) | (guess.evidence != 0)
+        known = pool.holding(is_word) | (guess.evidence != 0) | (scores != 0)
         is_given = signals.share is not None
-        fit = crossfit.self_train(pool, guess, signals.target_signs, known, self._folds(pool), keep_share=is_given)
+        fit = crossfit.self_train(pool, guess, signals, known, self._folds(pool))
         self._say(
             f"learned from {known.sum():,}; {'given' if is_given else 'estimated'} share of positives {guess.share:.1%}"
         )

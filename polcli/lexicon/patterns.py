@@ -38,7 +38,7 @@ _SPECIAL_SLOTS: dict[str, Options] = {
     "$": [(EDGE,)],
     **{f"<{tag}>": [(FIRST_TAG_SLOT + number,)] for number, tag in enumerate(TAGS)},
 }
-_CHOICE = r"(?:@[a-z]+|=?'?\w[\w'-]*(?:\([\w/']+\))?|=?[&%+,])"
+_CHOICE = r"(?:@[a-z]+|=?'?\w(?:[\w'-]|[.,](?=\d))*(?:\([\w/']+\))?|=?[&%+,])"
 _CHOICES = re.compile(rf"{_CHOICE}(?:\|{_CHOICE})*\??")
 
 
@@ -72,6 +72,10 @@ class _Compiler:
         if slot.isalpha():
             return [slot]
         if not _CHOICES.fullmatch(slot):
+            if re.search(r"^[^\\]*\w\w[|(]\w", slot):
+                raise InputError(
+                    f"{entry.place}: {shown(slot)} is no pattern. Write choices as a|b, endings as a(s/ed)."
+                )
             return ["=" + (slot[1:] if slot.startswith("\\") and len(slot) > 1 else slot)]
         forms = [""] if slot.endswith("?") else []
         for choice in slot.removesuffix("?").split("|"):
@@ -89,6 +93,8 @@ class _Compiler:
         options = [known.get(slot) or known.setdefault(slot, self._compile(slot, entry)) for slot in entry.term.split()]
         if len(options) == 1:
             variants = options[0]
+        elif entry.role in WORD_CLASSES:
+            raise InputError(f"{entry.place}: {shown(entry.term)} is a phrase, and its role is for words. Shorten it.")
         elif prod(map(len, options)) <= MOST_VARIANTS:
             variants = [sum(choice, ()) for choice in product(*options)]
         else:

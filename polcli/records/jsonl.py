@@ -18,7 +18,7 @@ _DECODER = msgspec.json.Decoder(dict[str, msgspec.Raw])
 _ENCODER = msgspec.json.Encoder(enc_hook=str)
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_IMPORT = "Read CSV, text or a JSON array with pol-import."
+_IMPORT = "Mend the line; or, if the whole file is CSV, text or a JSON array, read it with pol-import."
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def _check_nesting(line: bytes) -> None:
 def _parse_loosely(line: str) -> Record:
     """Read what Python programs write though JSON forbids it: NaN, which becomes null, and half an emoji."""
     if not line.lstrip().startswith("{"):
-        raise ValueError(f"not a JSON object; the input must be JSONL, an object a line. {_IMPORT}")
+        raise ValueError(f"not a JSON object, which JSONL has on each line. {_IMPORT}")
     try:
         record = loads_exactly(line)
     except json.JSONDecodeError as error:

@@ -41,6 +41,8 @@ class Negate(NamedTuple):
     def __call__(self, hits: Hits, rule: str, which: Ints) -> None:
         negated = _negated_grades(hits, which)
         is_blame = np.where(hits.grades[which] == 0, negated > 0, hits.grades[which] < 0)
+        if not self.praise:  # "not awful" is faint, but "fixed the awful lag" is praise
+            negated = np.maximum(negated, NEGATED_BLAME * hits.grades[which])
         chosen = np.where(is_blame, self.blame, self.praise) & ~hits.fixed[which]
         hits.reweigh(rule, which[chosen], negated[chosen])
 
@@ -134,25 +136,25 @@ RULES = [
     Rule("shifter", "far from *perfect*", lambda s: s.shifted(Role.SHIFTER), Negate()),
     Rule("praise-undone", "lacks any *charm*", lambda s: s.shifted(Role.SHIFTNEG), Negate(blame=False)),
     Rule("blame-undone", "solved every *problem*", lambda s: s.shifted(Role.SHIFTPOS), Negate(praise=False)),
-    Rule("gone", "the *pain* has vanished", lambda s: s.just_before(Role.SHIFTER_BACK), Negate()),
+    Rule("gone", "the *charm* has vanished", lambda s: s.just_before(Role.SHIFTER_BACK), Negate()),
     Rule("degree-word", "*ridiculously* good", _degree_words, Scale(0, 0)),
-    Rule("admiring-too", "*too* delicious to share", _admiring_excess, Scale(0, 0)),
-    Rule("too", "too *sweet*", _excessive, Scale(0, 1)),
+    Rule("admiring-too", "*too* wonderful for us", _admiring_excess, Scale(0, 0)),
+    Rule("too", "too *easy*", _excessive, Scale(0, 1)),
     Rule("blame-modifier", "a fake *smile*", lambda s: _modifiers(s, -1) + 1, Scale(0, 1)),
-    Rule("blame-head", "a *perfect* misery", lambda s: _modifiers(s, +1), Scale(0, 1)),
+    Rule("blame-head", "a *perfect* mess", lambda s: _modifiers(s, +1), Scale(0, 1)),
     Rule("intensifier", "very *good*", lambda s: s.next_words(Role.INTENSIFIER, 2), Scale(1.8, 1.6)),
     Rule("detensifier", "a bit *slow*", lambda s: s.next_words(Role.DETENSIFIER, 2), Scale(0.6, 0.5)),
-    Rule("name", "on *Pleasant* Street", _names, Scale(0, 0)),
+    Rule("name", "we met at Lake *Superior* on foot", _names, Scale(0, 0)),
     Rule("scare-quotes", 'a "*luxury*" room', _quoted, Scale(0, 0.5)),
     # Phrases to clauses
     Rule("comparison", "duller than the *great* original", lambda s: s.next_words(Role.THAN, 4), Scale(0.3, 0.3, True)),
-    Rule("rival", "my old one is *quieter* than this", lambda s: s.just_before(Role.THAN_THIS), Scale(-1, -1, True)),
+    Rule("rival", "ours is more *reliable* than this", lambda s: s.just_before(Role.THAN_THIS), Scale(-1, -1, True)),
     Rule("wish", "would have been *great*", lambda s: s.rest_of_clause(Role.COUNTERFACTUAL), Scale(-0.2, 0.6, True)),
-    Rule("condition", "if you want a *good* one", lambda s: s.rest_of_clause(Role.CONDITION), Scale(0.4, 0.5, True)),
+    Rule("condition", "if it is *good*", lambda s: s.rest_of_clause(Role.CONDITION), Scale(0.4, 0.5, True)),
     Rule("modal", "you might *enjoy* it", lambda s: s.next_words(Role.MODAL, 3), Scale(0.6, 0.9, True)),
     Rule("elsewhere", "my old one was *great*", lambda s: s.rest_of_clause(Role.ELSEWHERE), Scale(0.4, 0.6, True)),
     # Clauses to sentences
-    Rule("concession", "despite the *noise*", lambda s: s.rest_of_clause(Role.CONCESSION), Scale(0.3, 0.3)),
+    Rule("concession", "despite the *ugly* lid", lambda s: s.rest_of_clause(Role.CONCESSION), Scale(0.3, 0.3)),
     Rule("before-contrast", "*nice*, but useless", lambda s: s.sentence_so_far(Role.CONTRAST), Scale(0.25, 0.35)),
     Rule("after-contrast", "nice, but *useless*", lambda s: s.rest_of_sentence(Role.CONTRAST), Scale(1.2, 1.2)),
     Rule("question", "is it any *good*?", _sentences_with("?"), Scale(0.3, 0.8)),
@@ -161,7 +163,7 @@ RULES = [
     Rule("conclusion", "overall, *good*", lambda s: s.rest_of_sentence(Role.CONCLUSION), Scale(2, 1.5)),
     Rule("narration", "he is a *brilliant* thief", _narration, Scale(0.7, 0.4)),
     Rule("middle", "a hit far from the start and the end", _middle, Scale(0.65, 0.65)),
-    Rule("repeat", "great sound, *great* price", _repeats, Scale(0.45, 0.4)),
+    Rule("repeat", "sturdy lid, *sturdy* base", _repeats, Scale(0.45, 0.4)),
     Rule("blame", "people blame less readily than they praise", _blame, Scale(1, 1.1)),
 ]
 # fmt: on

@@ -6,7 +6,7 @@ import numpy as np
 
 from polcli.arrays import Bools, Ints, spans
 from polcli.lexicon.entries import NEGATORS, SHIFTERS, Role
-from polcli.lexicon.matcher import Spans
+from polcli.lexicon.matcher import WEAK_GRADE, Spans
 from polcli.scorers.chunker import reach_of_next_chunk
 from polcli.scorers.hits import Hits
 from polcli.text.vocabulary import Kind
@@ -38,9 +38,15 @@ class Scopes:
         self._sentences = _Boundaries(self.batch.sentence_starts)
         is_boundary = self.batch.kinds >= Kind.PAUSE
         is_boundary[self.of(Role.CONTRAST, Role.CONCESSION, Role.CLAUSE, Role.CONDITION).start] = True
-        self._clauses = _Boundaries(np.flatnonzero(is_boundary))
+        self._clauses = _Boundaries(np.flatnonzero(is_boundary & ~self._marks(self._list_commas())))
         is_boundary[self.of(Role.AND, Role.THAN, *NEGATORS).start] = True
         self._negation_stops = _Boundaries(np.flatnonzero(is_boundary))
+
+    def _list_commas(self) -> Ints:
+        """Between two hits of one sign, as in "a relaxing, luxurious weekend"."""
+        found, grades = self.hits.spans, self.hits.grades
+        between = found.end[:-1][(found.end[:-1] + 1 == found.start[1:]) & (grades[:-1] * grades[1:] > 0)]
+        return between[self.batch.vocabulary.is_word(",")[self.batch.tokens[between]]]
 
     def _marks(self, positions: Ints) -> Bools:
         marks = np.zeros(len(self.batch.tokens), dtype=bool)
@@ -93,6 +99,10 @@ class Scopes:
         is_target = self._marks(np.concatenate([self.hits.spans.start, self.of(*SHIFTERS).start]))
         return is_target, is_in_class(Role.LIGHT, Role.BRIDGE), is_in_class(Role.DEFINITE), is_in_class(Role.BRIDGE)
 
+    @cached_property
+    def _opinions(self) -> Bools:
+        return self._marks(self.hits.spans.start[np.abs(self.hits.grades) >= WEAK_GRADE])
+
     def _reach(self, operators: Spans) -> Ints:
         """Where the scope of each negator or shifter ends."""
         starts = operators.end
@@ -113,7 +123,9 @@ class Scopes:
         is_wide |= (is_bridge[grid] & (np.arange(NEGATION_REACH) < np.minimum(reach, first_target)[:, None])).any(
             axis=1
         )
-        reach = np.where(is_wide, np.maximum(reach, first_target + 1), reach)
+        # A wide scope goes on past a word that only names the subject: "I don't find the noise annoying".
+        first_opinion = self._opinions[grid].argmax(axis=1)
+        reach = np.where(is_wide, np.maximum(reach, np.maximum(first_target, first_opinion) + 1), reach)
         ends[open_] = np.minimum(ends[open_], starts[open_] + reach)
         return ends
 

@@ -39,16 +39,17 @@ class Estimate(NamedTuple):
     uses_rules: bool
 
 
-def estimate(tally: Tally, scores: Floats, share: float | None = None) -> Estimate:
+def estimate(tally: Tally, scores: Floats, share: float | None = None, counts_scorer: bool = True) -> Estimate:
     """From the rules' tally and the scorer's signed confidence. A given `share` is kept."""
     rules = tally.log_odds
     scored = np.flatnonzero(scores)
     if _agree(rules[scored], scores[scored]):
         share, evidence = _fit(tally.praise / UNIT, tally.blame / UNIT, share)
         evidence = (evidence + rules) / 2  # the first fits the domain, the second is steadier
-        # The scorer has an equal say in the order. Its scale and its zero are unknown, so it borrows the rules'.
-        borrowed = np.sort(evidence[scored])[_middle_ranks(scores[scored])]
-        evidence[scored] = (evidence[scored] + borrowed) / 2
+        if counts_scorer:
+            # It has an equal say in the order. Its scale and its zero are unknown, so it borrows the rules'.
+            borrowed = np.sort(evidence[scored])[_middle_ranks(scores[scored])]
+            evidence[scored] = (evidence[scored] + borrowed) / 2
         return Estimate(share, evidence, uses_rules=True)
     sizes = np.zeros(len(scores))
     sizes[scored] = 3 * (_middle_ranks(np.abs(scores[scored])) + 1) / max(len(scored), 1)
