@@ -6,6 +6,7 @@ No label-free run sees any field but id and text.
 import json
 import sys
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -115,11 +116,8 @@ def skewed() -> None:
     rows = [
         [
             name,
-            *(
-                measure(lambda records, three=three: label(records, three_way=three), corpus(s), "macro_f1")
-                for s in SKEWED
-            ),
-        ]  # type: ignore[misc]
+            *(measure(partial(label, three_way=three), corpus(s), "macro_f1") for s in SKEWED),
+        ]
         for name, three in [("two classes", False), ("`--three-way`", True)]
     ]
     table("Macro F1, with the three-star reviews in the pool", ["", *SKEWED], rows)

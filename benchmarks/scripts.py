@@ -71,4 +71,5 @@ def transformers_pipeline(records: Records, model: str) -> Records:
 if __name__ == "__main__":
     script: Callable[..., Records] = globals()[sys.argv[1]]
     with Path(sys.argv[2]).open(encoding="utf-8") as lines:
-        sys.stdout.writelines(json.dumps(record) + "\n" for record in script(list(map(json.loads, lines)), *sys.argv[3:]))
+        results = script(list(map(json.loads, lines)), *sys.argv[3:])
+    sys.stdout.writelines(json.dumps(record) + "\n" for record in results)

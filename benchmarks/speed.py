@@ -38,7 +38,7 @@ def headline() -> None:
 
         table("IMDb, one core", ["", "seconds", "reviews a second", "times VADER", "peak MB"], rows())
         starts = ["pol-score --help", f"pol-score {folder}/one", f"pol-predict --model {model} {folder}/one"]
-        table("Starting up", ["`--help`", "one record, `pol-score`", "one record, `pol-predict`"], [list(map(best, starts))])
+        table("Starting up", ["`--help`", "`pol-score`, one record", "`pol-predict`"], [list(map(best, starts))])
 
 
 def jobs() -> None:

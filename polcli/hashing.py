@@ -12,7 +12,7 @@ from polcli.arrays import Growing, Hashes, Ints, offsets, run_starts, spans
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _SCRAMBLE = np.uint64(0xD6E8FEB86659FD93)
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], dtype=np.uint64)
-_SLOTS_PER_KEY = 4
+_SLOTS_PER_KEY = 3
 MISSING = -1
 
 

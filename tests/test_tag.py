@@ -51,10 +51,10 @@ def test_the_word_that_a_token_stands_for(typed, word):
     assert batch.vocabulary.words[batch.tokens[1]] == word
 
 
+PIECES = ["not", "good", "n't", "'t", "didn", "<br>", ":)", "Mr.", "&amp;", "but", *"!.😡\"-' \n\u2029"]
 TEXTS = st.lists(
     st.lists(
-        st.sampled_from([*"not good n't 't didn ! . <br> :) 😡 Mr. \" - &amp; ' but".split(), " ", "\n", "\u2029"])
-        | st.text(max_size=4),
+        st.sampled_from(PIECES) | st.text(max_size=4),
         max_size=12,
     ).map("".join),
     min_size=1,

@@ -46,7 +46,7 @@ def main(treebank: Path, output: Path) -> None:
         gold += map(TAGS.index, tags)
         row_weights += [weight] * len(tags)
     spellings = list(numbers)
-    hashes = features(spellings, words_of(spellings, language("en"), lambda word: False))
+    hashes = features(spellings, words_of(spellings, language("en"), lambda words: set()))
     keys, rows = np.unique(hashes, return_inverse=True)
     around = window(np.array(types), np.flatnonzero(types))
     columns = np.hstack(

@@ -12,9 +12,7 @@ def command(
     files: o.Files = None,
     norm: Annotated[
         Norm | None,
-        Option(
-            help="Redo pol_confidence: the size of the score over 1, the hits, the words, their square root, or the sentences."
-        ),
+        Option(help="Redo pol_confidence: the score over 1, the hits, the words, their square root, or the sentences."),
     ] = None,
     text_field: o.TextField = None,
     lang: o.Lang = None,

@@ -127,7 +127,7 @@ class Trainer:
         if not (targets > 0).any() or not (targets < 0).any() or not pool.is_word.any():
             raise InputError(
                 f"the training set has {(targets > 0).sum()} positive and {(targets < 0).sum()} negative records, and "
-                f"{pool.is_word.sum()} words; {settings.method} needs some of each. Give more records, or use pol-label."
+                f"{pool.is_word.sum()} words; {settings.method} needs some of each. Give more, or use pol-label."
             )
         known = pool.holding(pool.is_word)
         if settings.method == Method.CROSSFIT:

@@ -159,7 +159,7 @@ class PatternSearch:
     def _check(
         self, plan: _Plan, words: Ints, variants: Ints, anchors: Ints, first_check: int
     ) -> Iterator[tuple[Ints, Ints]]:
-        """The candidates whose every slot fits, shortest first. Padding fits nothing, so those that are done drop out."""
+        """The candidates whose every slot fits, shortest first. Padding fits nothing, so they then drop out."""
         for check in count(first_check):
             done = np.flatnonzero(self._lengths.take(variants) == check)
             yield variants[done], anchors[done]

@@ -58,7 +58,7 @@ class GoldReader:
                 raise block.error(
                     index,
                     f'"{self._field}" is {shown(value)}, which is no label. '
-                    f"Use positive, negative, neutral, true, false or a number, or name another field with {self._flag}.",
+                    f"Use positive, negative, neutral or a number, or name another field with {self._flag}.",
                 )
         return self._read[text]
 
@@ -93,7 +93,8 @@ class GoldReader:
             return 0, 1
         if low >= 1 and 4 <= high <= 5:
             return 1, 5
+        listed = ", ".join(f"{value:g}" for value in values[:11])
         raise InputError(
-            f'{self._source}: "{self._field}" holds {", ".join(f"{value:g}" for value in values[:11])}, which is ambiguous. '
+            f'{self._source}: "{self._field}" holds {listed}, which is ambiguous. '
             "Give the worst and best values with --gold-range, such as 1..5 or 0..1."
         )

@@ -14,7 +14,7 @@ from polcli.errors import InputError
 from polcli.records.jsonl import Lines
 
 STDIN = Path("-")
-BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 2 << 20
 MOST_RECORD_BYTES = 16 << 20
 # Tokens and tags can take eight times the bytes of their text, and pol-tag's output must be readable.
 _MOST_TAGGED_RECORD_BYTES = 10 * MOST_RECORD_BYTES

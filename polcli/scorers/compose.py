@@ -100,10 +100,6 @@ def _narration(s: Scopes) -> Ints:
     return np.flatnonzero(tells & ~comments)
 
 
-def _sentences_with(word: str) -> Callable[[Scopes], Ints]:
-    return lambda s: np.flatnonzero(s.sentences_with(s.batch.vocabulary.is_word(word).take(s.batch.tokens)))
-
-
 def _repeats(s: Scopes) -> Ints:
     """Every use of a term, with one sign, after its first in the document."""
     hits = s.hits
@@ -157,8 +153,8 @@ RULES = [
     Rule("concession", "despite the *ugly* lid", lambda s: s.rest_of_clause(Role.CONCESSION), Scale(0.3, 0.3)),
     Rule("before-contrast", "*nice*, but useless", lambda s: s.sentence_so_far(Role.CONTRAST), Scale(0.25, 0.35)),
     Rule("after-contrast", "nice, but *useless*", lambda s: s.rest_of_sentence(Role.CONTRAST), Scale(1.2, 1.2)),
-    Rule("question", "is it any *good*?", _sentences_with("?"), Scale(0.3, 0.8)),
-    Rule("exclamation", "*great*!", _sentences_with("!"), Scale(1.3, 1.1)),
+    Rule("question", "is it any *good*?", lambda s: s.sentences_ending_in("?"), Scale(0.3, 0.8)),
+    Rule("exclamation", "*great*!", lambda s: s.sentences_ending_in("!"), Scale(1.3, 1.1)),
     # Sentences to the document
     Rule("conclusion", "overall, *good*", lambda s: s.rest_of_sentence(Role.CONCLUSION), Scale(2, 1.5)),
     Rule("narration", "he is a *brilliant* thief", _narration, Scale(0.7, 0.4)),

@@ -77,13 +77,15 @@ class Scopes:
 
     def sentences_with(self, marks: Bools) -> Bools:
         """For each hit, whether its sentence has a marked position."""
-        holds = np.zeros(len(self.batch.sentence_starts), dtype=bool)
-        holds[self.batch.sentence_of[np.flatnonzero(marks)]] = True
-        return holds[self._hit_sentences]
+        starts = self.batch.sentence_starts
+        return np.repeat(np.logical_or.reduceat(marks, starts)[:-1], np.diff(self.hits.before[starts]))
 
-    @cached_property
-    def _hit_sentences(self) -> Ints:
-        return self.batch.sentence_of[self.hits.spans.start]
+    def sentences_ending_in(self, word: str) -> Ints:
+        starts = self.batch.sentence_starts
+        is_it = self.batch.vocabulary.is_word(word)
+        last, last_but_one = (self.batch.tokens.take(starts[1:] - back, mode="clip") for back in (1, 2))
+        chosen = np.flatnonzero(is_it[last] | (is_it[last_but_one] & (np.diff(starts) > 2)))  # before a closing quote
+        return self.hits.within(starts[chosen], starts[chosen + 1])
 
     @cached_property
     def neighbours(self) -> Ints:

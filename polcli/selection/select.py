@@ -30,9 +30,8 @@ def select(
         signed = np.concatenate(parts)
         share = ratio.share(signed, spool, source, lexicons)
         chosen, counts = choose(signed, share, settings)
-        say(
-            f"selected {counts} of {len(spool):,}; {'given' if ratio.is_given else 'estimated'} share of positives {share:.1%}"
-        )
+        how = "given" if ratio.is_given else "estimated"
+        say(f"selected {counts}; {how} share of positives {share:.1%}")
         ranks = np.argsort(surest_first(np.abs(signed))) + 1
         for places, block in spool:
             block.drop(frozenset({RATIO}))

@@ -9,7 +9,6 @@ import numpy as np
 
 from polcli.arrays import Ints, owners
 from polcli.hashing import MISSING
-from polcli.text.spelling import BREAK_MARK
 from polcli.text.tagger import TAGS, Tag, window
 from polcli.text.vocabulary import BREAK, Kind, Vocabulary
 
@@ -84,11 +83,10 @@ class Batch:
         return tags
 
     def _guess_tags(self, positions: Ints) -> Ints:
-        vocabulary, tagger = self.vocabulary, self.vocabulary.tagger
+        tagger = self.vocabulary.tagger
         if tagger is None:
             return np.where(self.kinds[positions] == Kind.WORD, Tag.X, Tag.PUNCT)
-        votes = vocabulary.table(tagger, lambda new: tagger.votes(vocabulary.spellings[new], vocabulary.words[new]))
-        return tagger.choose(votes, window(self.tokens, positions))
+        return tagger.choose(*self.vocabulary.votes(window(self.tokens, positions)))
 
     def quote(self, start: int, end: int) -> str:
         """The tokens from `start` up to `end`, as the writer spelled them."""
@@ -97,14 +95,16 @@ class Batch:
 
     def token_lines(self) -> list[list[str]]:
         """For each document, a string of tokens for each sentence."""
-        return self._lines(self.vocabulary.spellings, self.tokens)
+        vocabulary = self.vocabulary
+        spellings = vocabulary.table("spellings", lambda new: np.array(vocabulary.spellings[new], dtype=object))
+        return self._lines(spellings.take(self.tokens).tolist())
 
     def tag_lines(self) -> list[list[str]]:
         tags = self.tags(np.arange(len(self.tokens)))
-        return self._lines([*TAGS, BREAK_MARK], np.where(self.tokens == BREAK, len(TAGS), tags))
+        return self._lines(np.array(TAGS, dtype=object).take(tags).tolist())
 
-    def _lines(self, names: list[str], numbers: Ints) -> list[list[str]]:
-        text = " ".join(map(names.__getitem__, numbers.tolist()))
-        sentences = [sentence.strip(" ") for sentence in text.split(BREAK_MARK)[1:]]
+    def _lines(self, items: list[str]) -> list[list[str]]:
+        starts = self.sentence_starts.tolist()
+        sentences = [" ".join(items[start + 1 : end]) for start, end in pairwise(starts)]
         bounds = pairwise(self.first_sentences.tolist())
         return [sentences[first:last] if sentences[first] else [] for first, last in bounds]

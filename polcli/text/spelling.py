@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Callable, Sequence
-from itertools import islice, product
+from itertools import chain, islice, product
 from unicodedata import normalize
 
 import numpy as np
@@ -14,7 +14,7 @@ BREAK_MARK = "\u2029"
 SENTENCE_ENDS = ".!?…。！？"
 CLOSERS = "\"')]”»"
 
-_BLOCK_TAG = re.compile(r"</?(?i:br|p|div|li|ul|ol|tr|td|h[1-6]|hr|blockquote)(?:[\s/][^<>]{0,2000})?>")
+_BLOCK_TAG = re.compile(r"<br />|</?(?i:br|p|div|li|ul|ol|tr|td|h[1-6]|hr|blockquote)(?:[\s/][^<>]{0,2000})?>")
 # An attribute needs its "=": "<not worth it>" is text.
 _INLINE_TAG = re.compile(
     r"<(?:/?(?i:[abisu]|em|strong|span|font|img|small|big|su[bp]|code|pre|table|tbody|html|body|center|mark)\s{0,9}/?"
@@ -82,12 +82,14 @@ def token_finder(language: Language) -> Callable[[str], list[str]]:
     return find_tokens
 
 
-def words_of(tokens: Sequence[str], language: Language, is_known: Callable[[str], bool]) -> list[str]:
+def words_of(tokens: Sequence[str], language: Language, known: Callable[[list[str]], set[str]]) -> list[str]:
     """The word that each token stands for: lower case, without its hyphen, hash or elongation."""
     lines = "\n".join(tokens).lower()
-    words = [word if word.isalpha() and word.isascii() else _plain(word) for word in lines.split("\n")]
-    for index in lines_with_a_triple(lines):
-        words[index] = _shorten(words[index], is_known)
+    words = [word if word.isascii() and word.isalnum() else _plain(word) for word in lines.split("\n")]
+    if stretched := {index: _shorter_spellings(words[index]) for index in lines_with_a_triple(lines)}:
+        real = known(list(chain(*stretched.values())))
+        for index, spellings in stretched.items():
+            words[index] = next(filter(real.__contains__, spellings), spellings[-1])
     return list(map(language.words.get, words, words))
 
 
@@ -98,6 +100,8 @@ def lines_with_a_triple(lines: str) -> list[int]:
 
 
 def _plain(token: str) -> str:
+    if token.isascii() and (stem := token.removesuffix("-")).isalnum():
+        return stem
     first = token[:1]
     if first.isalnum() or (first == "#" and len(token) > 1):
         is_address = "://" in token or token.startswith("www.")
@@ -112,10 +116,10 @@ def _plain(token: str) -> str:
     return _REPEATED_MOUTH.sub(r"\1", token[:_LONGEST_WORD]) if first.isascii() else first
 
 
-def _shorten(word: str, is_known: Callable[[str], bool]) -> str:
-    """Cut each run of three or more to two letters or one, whichever spells a known word."""
+def _shorter_spellings(word: str) -> list[str]:
+    """With each run of three or more cut to two letters or one. The last is the guess if none is a known word."""
     parts = _ELONGATED.split(word[:_LONGEST_WORD])
     choices = [(part * 2, part) if index % 2 else (part,) for index, part in enumerate(parts)]
     spellings = ["".join(choice) for choice in islice(product(*choices), _MOST_SPELLINGS)]
     usual = "".join(choice[0] if choice[-1] in _OFTEN_DOUBLED else choice[-1] for choice in choices[:-2])
-    return next(filter(is_known, spellings), usual + "".join(parts[-2:]))
+    return [*spellings, usual + "".join(parts[-2:])]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache, cached_property
 from importlib.resources import files
+from itertools import compress
 
 import numpy as np
 
@@ -28,10 +29,10 @@ def tag_set(*tags: Tag) -> int:
     return sum(1 << tag for tag in set(tags))
 
 
-def window(tokens: Ints, positions: Ints) -> list[Ints]:
-    """The types at each offset of WINDOW. Type 0 is the sentence break, and hides what lies behind it."""
+def window(tokens: Ints, positions: Ints) -> Ints:
+    """A row of types for each offset of WINDOW. Type 0 is the sentence break, and hides what lies behind it."""
     far_left, left, middle, right, far_right = (tokens.take(positions + step, mode="clip") for step in WINDOW)
-    return [far_left * (left != 0), left, middle, right, far_right * (right != 0)]
+    return np.array([far_left * (left != 0), left, middle, right, far_right * (right != 0)])
 
 
 def _shape(spelling: str) -> int:
@@ -73,8 +74,9 @@ class Tagger:
         """By feature, place in the window and tag. The last row is zeros, for unknown features."""
         return self._load("weights")
 
-    def knows(self, word: str) -> bool:
-        return bool(self._features.find(hash_strings([word]))[0] != MISSING)
+    def known(self, words: list[str]) -> set[str]:
+        """Those that the treebank has."""
+        return set(compress(words, self._features.find(hash_strings(words)) != MISSING))
 
     def votes(self, spellings: Sequence[str], words: Sequence[str]) -> Ints:
         """For each type, what it adds to each tag's score from each place in the window."""
@@ -85,7 +87,7 @@ class Tagger:
         return votes
 
     @staticmethod
-    def choose(votes: Ints, types: list[Ints]) -> Ints:
+    def choose(votes: Ints, types: Ints) -> Ints:
         rows = votes.reshape(-1, len(TAGS))
         scores = rows.take(types[0] * len(WINDOW), axis=0)
         for place in range(1, len(WINDOW)):

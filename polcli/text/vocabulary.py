@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polcli.arrays import Bools, Growing, Hashes, Ints
-from polcli.hashing import hash_strings
+from polcli.hashing import MISSING, hash_strings
 from polcli.text.language import Language
 from polcli.text.spelling import BREAK_MARK, CLOSERS, SENTENCE_ENDS, words_of
-from polcli.text.tagger import load_tagger
+from polcli.text.tagger import TAGS, WINDOW, load_tagger
 
 BREAK = 0
 _PAUSES = frozenset(",;:()[]{}-–—|•")
@@ -52,6 +52,7 @@ class Vocabulary:
         self.words: list[str] = []
         self._numbers: dict[str, int] = defaultdict(count().__next__)
         self._tables: dict[object, Growing] = {}
+        self._votes = Growing(np.zeros((0, len(WINDOW), len(TAGS)), dtype=np.int16))
         self.number([BREAK_MARK])
 
     def __len__(self) -> int:
@@ -62,7 +63,7 @@ class Vocabulary:
         types = np.fromiter(map(self._numbers.__getitem__, tokens), dtype=np.intp, count=len(tokens))
         if new := list(islice(reversed(self._numbers), len(self._numbers) - len(self)))[::-1]:
             self.spellings += new
-            self.words += words_of(new, self.language, self.tagger.knows if self.tagger else lambda word: False)
+            self.words += words_of(new, self.language, self.tagger.known if self.tagger else lambda words: set())
         return types
 
     def table(self, owner: object, describe: Callable[[slice], NDArray[Any]]) -> NDArray[Any]:
@@ -73,6 +74,16 @@ class Vocabulary:
         elif len(table.values) < len(self):
             table.extend(describe(slice(len(table.values), len(self))))
         return table.values
+
+    def votes(self, types: Ints) -> tuple[Ints, Ints]:
+        """The tagger's votes, and each type's row of them. Rules ask for few tags, so a row is made on first use."""
+        row_of = self.table("votes", lambda new: np.full(new.stop - new.start, MISSING))
+        rows = row_of.take(types)
+        if self.tagger and len(new := np.unique(types[rows == MISSING]).tolist()):
+            row_of[new] = len(self._votes.values) + np.arange(len(new))
+            self._votes.extend(self.tagger.votes([self.spellings[n] for n in new], [self.words[n] for n in new]))
+            rows = row_of.take(types)
+        return self._votes.values, rows
 
     @property
     def kinds(self) -> Ints:
