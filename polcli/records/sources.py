@@ -10,11 +10,14 @@ from io import BufferedIOBase
 from pathlib import Path
 from typing import cast
 
+import numpy as np
+
 from polcli.errors import InputError
 from polcli.records.jsonl import Lines
 
 STDIN = Path("-")
 BLOCK_BYTES = 2 << 20
+BLOCK_LINES = 10_000  # tiny records take far more memory than their bytes
 MOST_RECORD_BYTES = 16 << 20
 # Tokens and tags can take eight times the bytes of their text, and pol-tag's output must be readable.
 _MOST_TAGGED_RECORD_BYTES = 10 * MOST_RECORD_BYTES
@@ -62,8 +65,12 @@ def cut_lines(file: BufferedIOBase, source: str) -> Iterator[Lines]:
         if end:
             whole = b"".join([partial, memoryview(data)[:end]])
             partial.clear()
-            yield Lines(whole, source, number, not file.seekable() and not _has_more(file))
-            number += whole.count(b"\n")
+            is_last = not file.seekable() and not _has_more(file)
+            line_ends = np.flatnonzero(np.frombuffer(whole, dtype=np.uint8) == ord("\n")) + 1
+            for first in range(0, len(line_ends), BLOCK_LINES):
+                start, end_of_block = line_ends[first - 1] if first else 0, line_ends[: first + BLOCK_LINES][-1]
+                yield Lines(whole[start:end_of_block], source, number + first, is_last and end_of_block == len(whole))
+            number += len(line_ends)
         partial += data[end:]
     if partial:
         yield Lines(bytes(partial), source, number)

@@ -12,6 +12,8 @@ from polcli.hashing import MISSING
 from polcli.text.tagger import TAGS, Tag, window
 from polcli.text.vocabulary import BREAK, Kind, Vocabulary
 
+_TAGGED_AT_ONCE = 50_000  # tagging takes 200 bytes a token while it lasts
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -100,7 +102,8 @@ class Batch:
         return self._lines(spellings.take(self.tokens).tolist())
 
     def tag_lines(self) -> list[list[str]]:
-        tags = self.tags(np.arange(len(self.tokens)))
+        parts = np.array_split(np.arange(len(self.tokens)), 1 + len(self.tokens) // _TAGGED_AT_ONCE)
+        tags = np.concatenate(list(map(self.tags, parts)))
         return self._lines(np.array(TAGS, dtype=object).take(tags).tolist())
 
     def _lines(self, items: list[str]) -> list[list[str]]:

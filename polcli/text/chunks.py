@@ -13,8 +13,8 @@ from polcli.text.spelling import BREAK_MARK
 from polcli.text.vocabulary import Vocabulary
 
 _SEPARATOR = f" {BREAK_MARK} ".encode()
-_MOST_CHUNKS = 600_000
-_MOST_TYPES = 200_000
+_MOST_CHUNKS = 450_000
+_MOST_TYPES = 150_000
 _MOST_BYTES = 16 << 20
 
 
