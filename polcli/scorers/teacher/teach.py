@@ -1,0 +1,71 @@
+"""Write a teacher's log odds into records."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from polcli.arrays import Floats, Hashes
+from polcli.hashing import HashTable, hash_strings
+from polcli.records.block import Block, Say
+from polcli.records.fields import SCORE, TEACHER
+from polcli.records.scores import or_null, read_signed_confidence, write_scores
+from polcli.records.spool import Spool
+from polcli.records.texts import TextSource
+from polcli.scorers.rules import Lexicons, score_block
+from polcli.scorers.teacher.budget import least_sure
+
+if TYPE_CHECKING:
+    from polcli.scorers.teacher.model import Teacher
+
+
+def teach(
+    blocks: Iterable[Block], source: TextSource, teacher: "Teacher", budget: int | None, say: Say
+) -> Iterator[Block]:
+    """Where the teacher reads every record it is also the scorer. Within a smaller budget, the scores stay."""
+    if budget is None:
+        yield from _score_all(blocks, source, teacher)
+        return
+    with Spool() as spool:
+        confidence, hashes = _gather(blocks, source, spool)
+        if len(spool) <= budget:
+            yield from _score_all((block for _, block in spool), source, teacher)
+            return
+        chosen = least_sure(confidence, hashes, budget)
+        read = [teacher.log_odds(source.texts(block)) for _, block in spool.sample(chosen)]
+        # A text that was not chosen is MISSING, which picks the NaN at the end.
+        log_odds = np.concatenate([*read, [np.nan]])[HashTable(hashes[chosen]).find(hashes)]
+        say(f"the teacher read {len(chosen):,} text{'s' * (len(chosen) != 1)}")
+        for places, block in spool:
+            block.write(TEACHER, or_null(log_odds[places]))
+            yield block
+
+
+def _score_all(blocks: Iterable[Block], source: TextSource, teacher: "Teacher") -> Iterator[Block]:
+    for block in blocks:
+        texts = _texts(block, source)
+        numbers = {text: number for number, text in enumerate(dict.fromkeys(texts))}
+        log_odds = teacher.log_odds(list(numbers))[[numbers[text] for text in texts]]
+        scores = np.nan_to_num(log_odds)
+        write_scores(block, scores, np.abs(scores))
+        block.write(TEACHER, or_null(log_odds))
+        yield block
+
+
+def _gather(blocks: Iterable[Block], source: TextSource, spool: Spool) -> tuple[Floats, Hashes]:
+    """Fill the spool. Gives each record's signed confidence, NaN if its text is blank, and the hash of its text."""
+    lexicons = Lexicons()
+    confidence, hashes = [np.zeros(0)], [np.zeros(0, dtype=np.uint64)]
+    for block in blocks:
+        texts = _texts(block, source)
+        unscored = [index for index, record in enumerate(block.records) if SCORE not in record]
+        score_block(block.subset(unscored), source, lexicons)
+        confidence.append(np.where([bool(text) for text in texts], read_signed_confidence(block), np.nan))
+        hashes.append(hash_strings(texts))
+        spool.append(block)
+    return np.concatenate(confidence), np.concatenate(hashes)
+
+
+def _texts(block: Block, source: TextSource) -> list[str]:
+    """Each on one line, so that copies that differ in spacing are read once."""
+    return [" ".join(text.split()) for text in source.texts(block)]
