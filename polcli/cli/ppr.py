@@ -6,7 +6,7 @@ from typer import Option
 from polcli.cli import options as o
 from polcli.cli.command import as_command
 from polcli.errors import UsageError
-from polcli.scorers.graph.settings import PageRank
+from polcli.scorers.graph.settings import DAMPING, PAPER_DAMPING, PageRank
 
 Dictionary = Annotated[
     Path | None,
@@ -23,7 +23,7 @@ Dictionary = Annotated[
 def command(
     files: o.Files = None,
     paper: Annotated[
-        bool, Option("--paper", help="The published setting: plain words of the word graph, and ungraded seeds.")
+        bool, Option("--paper", help="The published setting: plain words, and ungraded seeds from the word graph.")
     ] = False,
     two_stage: Annotated[
         bool, Option("--two-stage", help="Rank the word graph first, and seed the joint graph with the result.")
@@ -37,8 +37,11 @@ def command(
         Path | None, Option(metavar="FILE", help="Write the induced lexicon, in the form that --lexicon reads.")
     ] = None,
     damping: Annotated[
-        float, Option(metavar="D", help="The chance that the walk goes on, instead of returning to a seed.")
-    ] = PageRank.damping,
+        float | None,
+        Option(
+            metavar="D", help=f"The chance that the walk goes on. Default: {DAMPING}, or {PAPER_DAMPING} with --paper."
+        ),
+    ] = None,
     lexicon: o.LexiconPaths = None,
     add_lexicon: o.AddLexiconPaths = None,
     text_field: o.TextField = None,

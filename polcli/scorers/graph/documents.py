@@ -35,7 +35,8 @@ def _edges(batch: Batch, positions: Ints, terms: Ints, weights: Floats | float, 
 
 
 def published_edges(batch: Batch, terms: Terms) -> Edges:
-    words = np.flatnonzero(batch.kinds == Kind.WORD)
+    words = np.flatnonzero(is_content_word(batch)[batch.tokens])
+    terms.name(batch, words)
     return _edges(batch, words, terms.number(word_keys(batch)[words]), 1.0)
 
 

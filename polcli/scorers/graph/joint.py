@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from polcli.arrays import Floats, Growing, Hashes, Ints, totals
+from polcli.arrays import Floats, Growing, Hashes, Ints
 from polcli.lexicon.matcher import Matcher
 from polcli.scorers.compose import NEGATED_BLAME, NEGATED_PRAISE, compose
 from polcli.scorers.graph.documents import extended_edges, published_edges
@@ -35,6 +35,7 @@ class Ranks(NamedTuple):
     """Each has a column for the positive run and one for the negative."""
 
     teleport: Floats
+    plain_teleport: Floats  # summed over the terms that are not negated
     terms: Floats
     documents: Floats
 
@@ -112,10 +113,9 @@ class JointGraph:
         firsts, seconds, weights = map(np.concatenate, zip(*self._links, strict=True))
         teleport = self._teleport.values
         if settings.paper:
-            is_kept = totals(firsts, weights, count) + totals(seconds, weights, count) > 0
             teleport = (teleport > 0) / np.maximum(np.count_nonzero(teleport, axis=0), 1)
-        else:  # a pair of words in one document leads nowhere
-            is_kept = ~self.terms.is_pair | (self._over_documents(weighted=False) > 1)
+        # A pair of words in one document leads nowhere.
+        is_kept = ~self.terms.is_pair | (self._over_documents(weighted=False) > 1)
         numbers = np.cumsum(is_kept, dtype=np.int32) - 1
         size = int(is_kept.sum())
         links = sparse.csr_array((weights, (numbers[firsts], numbers[seconds])), shape=(size, size))
@@ -128,7 +128,9 @@ class JointGraph:
             rows.append(sparse.csr_array((old.data.copy(), numbers[old.indices], old.indptr), (old.shape[0], size)))
         restarts = teleport[is_kept]
         if settings.two_stage:
-            restarts, _ = pagerank(links, rows[0], restarts, settings.damping)
+            restarts, _ = pagerank(links, rows[0], restarts, settings.chosen_damping)
         terms = np.zeros((count, 2))
-        terms[is_kept], documents = pagerank(links, sparse.vstack(rows, "csr", np.float64), restarts, settings.damping)
-        return Ranks(teleport, terms, documents)
+        terms[is_kept], documents = pagerank(
+            links, sparse.vstack(rows, "csr", np.float64), restarts, settings.chosen_damping
+        )
+        return Ranks(teleport, teleport[~self.terms.is_negated].sum(axis=0), terms, documents)

@@ -26,7 +26,7 @@ from polcli.text.tagger import Tag
 
 # With fewer graded entries, the seeds' excess of praise says more about the lexicon than about the collection.
 TRUSTED_ENTRIES = 500
-MOST_TRUST = 0.7
+MOST_TRUST = 0.5  # even a large lexicon leans one way, and a long walk magnifies that
 _DOCUMENTS_TO_BALANCE_BY = 10
 _LEAST_RATIO = 1e-6
 
@@ -70,7 +70,7 @@ def ppr(
             languages.add(ENGLISH)
         for code in sorted(languages):
             adds_found = not settings.graphs and not (settings.paper and word_graph[code])
-            if links := word_graph[code] + found[code] if adds_found else word_graph[code]:
+            if links := word_graph[code] + found.get(code, Counter()) if adds_found else word_graph[code]:
                 counts = np.array(list(links.values()), dtype=np.float64)
                 graph.add_word_links(*_ends(links, code, code, graph, seeds, Tag.ADJ), counts)
         ranks = graph.rank()
@@ -109,7 +109,7 @@ def _excess_of_praise(ranks: Ranks, documents: Floats) -> float:
     """How many times more rank the positive run has: in the documents if there are enough, or else in its seeds."""
     weight = len(documents) / (len(documents) + _DOCUMENTS_TO_BALANCE_BY)
     in_documents, in_seeds = (
-        sums[0] / sums[1] if sums.all() else 1.0 for sums in (documents.sum(axis=0), ranks.teleport.sum(axis=0))
+        sums[0] / sums[1] if sums.all() else 1.0 for sums in (documents.sum(axis=0), ranks.plain_teleport)
     )
     return float(in_documents**weight * in_seeds ** (1 - weight))
 

@@ -5,6 +5,9 @@ from pathlib import Path
 
 from polcli.errors import UsageError
 
+DAMPING = 0.85
+PAPER_DAMPING = 0.3
+
 
 @dataclass(frozen=True)
 class PageRank:
@@ -14,8 +17,12 @@ class PageRank:
     dictionary: Path | None = None
     english_seeds: bool = False  # the lexicons are English, and other languages get seeds only through the dictionary
     words: Path | None = None  # where to write the induced lexicon
-    damping: float = 0.85
+    damping: float | None = None
 
     def __post_init__(self) -> None:
-        if not 0 < self.damping < 1:
+        if self.damping is not None and not 0 < self.damping < 1:
             raise UsageError(f"--damping {self.damping:g}: give a number between 0 and 1.")
+
+    @property
+    def chosen_damping(self) -> float:
+        return self.damping or (PAPER_DAMPING if self.paper else DAMPING)

@@ -28,6 +28,7 @@ class Terms:
     def __init__(self, keeps_names: bool) -> None:
         self._table = HashTable()
         self._is_pair = Growing(np.zeros(0, dtype=bool))
+        self._is_negated = Growing(np.zeros(0, dtype=bool))
         self._keeps_names = keeps_names
         self.names: defaultdict[str, dict[int, str]] = defaultdict(dict)  # by language, then by term
 
@@ -38,9 +39,14 @@ class Terms:
     def is_pair(self) -> Bools:
         return self._is_pair.values
 
+    @property
+    def is_negated(self) -> Bools:
+        return self._is_negated.values
+
     def number(self, keys: Hashes, negated: Bools | bool = False, *, pairs: bool = False) -> Ints:
         terms, new = self._table.intern(keys + _NEGATION * negated)
         self._is_pair.extend(np.full(len(new), pairs))
+        self._is_negated.extend(np.broadcast_to(negated, len(keys))[new])
         return terms
 
     def name(self, batch: Batch, positions: Ints) -> None:
