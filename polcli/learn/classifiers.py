@@ -14,9 +14,12 @@ from polcli.learn.fit import Fit, logistic_weights
 
 Learner = Callable[[sparse.csr_array, Floats, int], tuple[Floats, float]]
 
-MAXENT_C = 10.0
 MAXENT_STEP = 0.01
+MAXENT_REACH = 0.5  # the share of the unselected records that is added in the end; the rest are mostly guesses
 _MAXENT_ITERATIONS = 15  # each round starts from the last one's weights
+_MAXENT_LAST_ITERATIONS = 100
+_CONTRAST_SMOOTHING = 2.0
+_LEAST_CONTRAST = 0.15
 
 
 def svm(matrix: sparse.csr_array, signs: Floats, seed: int) -> tuple[Floats, float]:
@@ -26,20 +29,33 @@ def svm(matrix: sparse.csr_array, signs: Floats, seed: int) -> tuple[Floats, flo
 
 
 def maxent(matrix: sparse.csr_array, signs: Floats, seed: int) -> tuple[Floats, float]:
-    """Add the surest 1% each round until none is left, in the proportions of the first training set."""
+    """Each round, add the surest 1% of the records, in the proportions of the first training set."""
+    scales = _class_contrast(matrix, signs)
+    matrix = (matrix @ sparse.diags_array(scales)).tocsr()
     signs = signs.copy()
-    share = (signs > 0).sum() / np.count_nonzero(signs)
-    model = LogisticRegression(C=MAXENT_C, warm_start=True, max_iter=_MAXENT_ITERATIONS)
-    while True:
+    positives, size = int((signs > 0).sum()), int(np.count_nonzero(signs))
+    share, last_size = positives / size, size + int(MAXENT_REACH * (len(signs) - size))
+    model = LogisticRegression(C=1.0, class_weight="balanced", warm_start=True, max_iter=_MAXENT_ITERATIONS)
+    while size < last_size:
         rows, rest = np.flatnonzero(signs), np.flatnonzero(signs == 0)
         model.fit(matrix[rows], signs[rows])
-        if not len(rest):
-            return model.coef_[0], float(model.intercept_[0])
-        rest = rest[np.argsort(-model.decision_function(matrix[rest]), kind="stable")]
-        added = min(len(rest), max(1, round(MAXENT_STEP * len(signs))))
-        positives = int(np.clip(round(share * (len(rows) + added)) - (signs > 0).sum(), 0, added))
-        signs[rest[:positives]] = 1
-        signs[rest[len(rest) - added + positives :]] = -1
+        rest = rest[np.argsort(-model.decision_function(matrix)[rest], kind="stable")]
+        added = min(last_size - size, max(1, round(MAXENT_STEP * len(signs))))
+        new_positives = round(share * (size + added)) - positives
+        signs[rest[:new_positives]] = 1
+        signs[rest[len(rest) - added + new_positives :]] = -1
+        positives, size = positives + new_positives, size + added
+    rows = np.flatnonzero(signs)
+    model.set_params(max_iter=_MAXENT_LAST_ITERATIONS).fit(matrix[rows], signs[rows])
+    return model.coef_[0] * scales, float(model.intercept_[0])
+
+
+def _class_contrast(matrix: sparse.csr_array, signs: Floats) -> Floats:
+    """How well each feature parts the first training set. Scaling by it keeps later rounds from drifting to a topic."""
+    counts = np.array([np.bincount(matrix[signs == sign].indices, minlength=matrix.shape[1]) for sign in (1, -1)])
+    sizes = np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    positive, negative = counts * (sizes.mean() / sizes) + _CONTRAST_SMOOTHING
+    return np.asarray(_LEAST_CONTRAST + np.abs(np.log(positive / negative)))
 
 
 def fit_classifier(
