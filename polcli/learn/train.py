@@ -115,11 +115,9 @@ class Trainer:
         # A word that never stands beside an opinion, as in another script, tells nothing.
         is_word = pool.words_of(guess.evidence != 0)
         known = pool.holding(is_word) | (guess.evidence != 0) | (scores != 0)
-        is_given = signals.share is not None
-        fit = crossfit.self_train(pool, guess, signals, known, self._folds(pool))
-        self._say(
-            f"learned from {known.sum():,}; {'given' if is_given else 'estimated'} share of positives {guess.share:.1%}"
-        )
+        fit, share = crossfit.self_train(pool, guess, signals, known, self._folds(pool))
+        how = "estimated" if signals.share is None else "given"
+        self._say(f"learned from {known.sum():,}; {how} share of positives {share:.1%}")
         return fit, is_word
 
     def _fit_targets(self, pool: Pool, signals: Signals) -> tuple[Fit, Bools]:
