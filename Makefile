@@ -39,6 +39,10 @@ replicate: $(VENV)/.with-base
 tagger: $(VENV)/.with-base
 	python -m tools.train_tagger "$(DATA)/resources/ud/en_ewt/en_ewt-ud-train.conllu.gz" polcli/text/english-tagger.npz
 
+graph: $(VENV)/.with-base
+	pol-graph "$(DATA)"/resources/text/en_*.txt.gz > en.graph.draft
+	mv en.graph.draft polcli/scorers/graph/en.graph
+
 $(VENV)/bin/python:
 	$(PYTHON) -m venv $(VENV)
 

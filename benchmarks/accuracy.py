@@ -4,7 +4,6 @@ No label-free run sees any field but id and text.
 """
 
 import json
-import sys
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -14,6 +13,8 @@ import numpy as np
 
 import polcli
 from benchmarks.corpora import BLITZER, Record, corpus, data_path, unlabelled, with_gold
+from benchmarks.pagerank_tables import german, induced_lexicon, pagerank_defaults, second_paper
+from benchmarks.tables import make_named, table
 from polcli.text.reader import tokenizer
 from tools.treebank import read_treebank
 
@@ -32,12 +33,6 @@ HEADER = [
     "restaurants",
 ]
 SKEWED = ("airline", "restaurants")
-
-
-def table(title: str, header: list[str], rows: Iterable[list[Any]]) -> None:
-    print(f"\n## {title}\n\n| {' | '.join(header)} |\n|---|{'--:|' * (len(header) - 1)}")
-    for row in rows:
-        print(f"| {' | '.join(f'{cell:.2f}' if isinstance(cell, float) else str(cell) for cell in row)} |", flush=True)
 
 
 def measure(system: System, records: list[Record], figure: str = "accuracy") -> float:
@@ -216,9 +211,6 @@ def sentences() -> None:
     table("Hard sentences, rules alone", ["", "polar cases", "right"], map(row, files))
 
 
-TABLES = [headline, parts, skewed, ratios, small, transfer, sentences, first_paper, tagger]
-
 if __name__ == "__main__":
-    for make_table in TABLES:
-        if make_table.__name__ in sys.argv[1:] or len(sys.argv) == 1:
-            make_table()
+    own = [headline, parts, skewed, ratios, small, transfer, sentences, first_paper, tagger]
+    make_named([*own, second_paper, pagerank_defaults, induced_lexicon, german])

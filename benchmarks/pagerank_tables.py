@@ -1,4 +1,4 @@
-"""Print the tables on Polarity PageRank and on other languages. Usage: python -m benchmarks.pagerank_tables [TABLE...]
+"""The accuracy tables on Polarity PageRank and on other languages.
 
 Every figure comes from the installed commands, which see no field but id and text.
 """
@@ -14,8 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.accuracy import table
 from benchmarks.corpora import BLITZER, Record, corpus, data_path, unlabelled
+from benchmarks.tables import table
 from polcli.lexicon.formats import read_lexicon
 from polcli.scorers.graph.files import read_graphs, shipped_graphs
 from polcli.text.language import language, lexicon_folder
@@ -125,11 +125,3 @@ def german() -> None:
     files = {"DICTIONARY": data_path("resources/dicts/en-de.tsv.gz"), "ENGLISH": lexicon_folder("en")}
     rows = ([as_cell(pipe), seeds, accuracy(pipe, "webis_books_de", **files)] for seeds, pipe in systems)
     table("German book reviews", ["", "graded words", "accuracy"], rows)
-
-
-TABLES = [second_paper, pagerank_defaults, induced_lexicon, german]
-
-if __name__ == "__main__":
-    for make_table in TABLES:
-        if make_table.__name__ in sys.argv[1:] or len(sys.argv) == 1:
-            make_table()

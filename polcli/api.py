@@ -61,7 +61,7 @@ class _Call:
             if reads_text:
                 if faults := self.source.faults(block):
                     raise faults[0]
-                check.see(block, self.source)
+                check.add(check.look(block, self.source))
             if step:
                 step(block)
             yield block

@@ -10,8 +10,8 @@ from polcli.records.block import Block
 from polcli.records.texts import TextSource
 from polcli.scorers.graph.pagerank import pagerank
 from polcli.scorers.graph.ppr import ppr
-from polcli.scorers.graph.settings import PageRank
 from polcli.scorers.rules import Lexicons
+from polcli.settings import PageRank
 
 LINKS = [("good", "tasty", 3), ("fresh", "tasty", 1), ("bad", "stale", 2), ("fresh", "stale", 1), ("nice", "good", 1)]
 TEXTS = ["tasty tasty fresh bread", "the stale bread", "nice but stale stale", "fresh"]

@@ -23,7 +23,7 @@ from polcli.records.sources import STDIN, read_lines
 from polcli.records.spool import Packed
 from polcli.records.texts import TextSource
 from polcli.records.workers import Piece, Result, ordered_map
-from polcli.text.checks import TextCheck
+from polcli.text.checks import Sighting, TextCheck
 from polcli.text.language import language
 
 Step = Callable[[Block], None]
@@ -99,16 +99,15 @@ class Job:
         self._progress.working()
 
     def _read(self, step: Step | None, finish: Callable[[Block], Result], jobs: int) -> Iterator[Result]:
-        def work(lines: Lines) -> tuple[Result, list[bytes], TextCheck]:
+        def work(lines: Lines) -> tuple[Result, list[bytes], Sighting | None]:
             block, skipped = read_block(lines, self.source, self._reads_text, self._skip_file is not None)
-            if self._reads_text:
-                self._check.see(block, self.source)
+            sighting = self._check.look(block, self.source) if self._reads_text else None
             if step and block.records:
                 step(block)
-            return finish(block), skipped, self._check
+            return finish(block), skipped, sighting
 
-        for result, skipped, check in ordered_map(work, self._tracked_lines(), jobs):
-            self._check.merge(check)
+        for result, skipped, sighting in ordered_map(work, self._tracked_lines(), jobs):
+            self._check.add(sighting)
             if self._skip_file and skipped:
                 self._skip_file.writelines(line + b"\n" for line in skipped)
                 self._skip_file.flush()
@@ -130,12 +129,12 @@ class Job:
         Output.write(data)
 
     def _send_all(self, results: Iterable[_Encoded]) -> None:
-        # Until a record shows the text field, output is held back: it may all be for nothing.
+        # While the text field or the language is in doubt, output is held back: it may all be for nothing.
         held: list[bytes] = []
         for data, labels in results:
             self.labels += labels
             held.append(data)
-            if not self._check.lacks_text or sum(map(len, held)) > _MOST_HELD_BYTES:
+            if not self._check.is_in_doubt or sum(map(len, held)) > _MOST_HELD_BYTES:
                 self.send(b"".join(held))
                 held.clear()
         self.send(b"".join(held))

@@ -17,9 +17,7 @@ def command(
     ratio: o.Ratio = "auto",
     lexicon: o.LexiconPaths = None,
     add_lexicon: o.AddLexiconPaths = None,
-    dictionary: Annotated[
-        Path | None, Option(metavar="FILE", help="Score with pol-ppr and this English dictionary of --lang.")
-    ] = None,
+    dictionary: o.Dictionary = None,
     teacher: Annotated[
         str | None, Option(metavar="NAME_OR_FOLDER", help="Also learn from this pretrained model, as with pol-teach.")
     ] = None,
@@ -39,7 +37,7 @@ def command(
 
     Does the whole job in one process, with the same labels as pol-import | pol-score | pol-select | pol-train. Reads
     CSV, TSV, xlsx, JSON, JSONL, lines of text, or a folder of text files. The summary gives the estimated share of
-    positives. With fewer than 50 scored reviews, it gives the rules' labels and replaces no model.
+    positives. With --dictionary, pol-ppr is the scorer. With fewer than 50 scored reviews, it gives the rules' labels and replaces no model.
 
     Example: pol-label reviews.csv --save-model shop.model > labelled.jsonl
     """
@@ -58,9 +56,8 @@ def command(
     paths = list(map(Path, files or ()))
     with Job(paths, text_field if is_sharded else None, lang, skip_bad, quiet, jobs) as job:
         lexicons = Lexicons(lexicon or (), add_lexicon or ())
-        trainer = Trainer(
-            job.source, lexicons, Training(three_way=three_way, seed=seed), job.say, Selection(ratio=ratio)
-        )
+        prior = Lexicons() if dictionary and lexicon else lexicons  # that lexicon is English, and the reviews are not
+        trainer = Trainer(job.source, prior, Training(three_way=three_way, seed=seed), job.say, Selection(ratio=ratio))
         model_path = save_model and job.checked_output(save_model)
         if is_sharded:
             with connect(job, cluster, files, output, skip_bad) as workers:

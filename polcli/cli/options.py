@@ -79,3 +79,12 @@ Delimiter = Annotated[
     str | None,
     Option("--delimiter", metavar="CHAR", help="What separates the cells: a character, or tab. Default: detected."),
 ]
+Dictionary = Annotated[
+    Path | None,
+    Option(
+        "--dictionary",
+        metavar="FILE",
+        help="English words and their translations into --lang, with a tab between, so that English seeds reach "
+        "that language. --lexicon is then English, and gives the only seeds.",
+    ),
+]

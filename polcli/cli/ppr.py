@@ -6,17 +6,7 @@ from typer import Option
 from polcli.cli import options as o
 from polcli.cli.command import as_command
 from polcli.errors import UsageError
-from polcli.scorers.graph.settings import DAMPING, PAPER_DAMPING, PageRank
-
-Dictionary = Annotated[
-    Path | None,
-    Option(
-        "--dictionary",
-        metavar="FILE",
-        help="English words and their translations into --lang, with a tab between, so that English seeds reach "
-        "that language. --lexicon is then English, and gives the only seeds.",
-    ),
-]
+from polcli.settings import DAMPING, PAPER_DAMPING, PageRank
 
 
 @as_command("pol-ppr")
@@ -32,7 +22,7 @@ def command(
         list[Path] | None,
         Option(metavar="FILE", help="A file from pol-graph, in place of our graph and the input's links. Repeatable."),
     ] = None,
-    dictionary: Dictionary = None,
+    dictionary: o.Dictionary = None,
     words: Annotated[
         Path | None, Option(metavar="FILE", help="Write the induced lexicon, in the form that --lexicon reads.")
     ] = None,

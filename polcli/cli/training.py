@@ -11,6 +11,7 @@ from polcli.records.atomic import replacing
 from polcli.records.block import Block
 from polcli.records.spool import Packed, Spool
 from polcli.scorers.rules import Lexicons, score_block
+from polcli.settings import PageRank
 
 
 def scored_blocks(
@@ -18,9 +19,9 @@ def scored_blocks(
 ) -> Iterable[Block]:
     if dictionary:
         from polcli.scorers.graph.ppr import ppr
-        from polcli.scorers.graph.settings import PageRank
 
-        blocks = ppr(job.blocks(), job.source, lexicons, PageRank(dictionary=dictionary), job.say)
+        settings = PageRank(dictionary=dictionary, english_seeds=bool(lexicons.paths[0]))
+        blocks = ppr(job.blocks(), job.source, lexicons, settings, job.say)
     else:
         blocks = job.blocks(lambda block: score_block(block, job.source, lexicons))
     if teacher:

@@ -34,7 +34,7 @@ class Shard(NamedTuple):
         with reporting_read_errors(self.source), fsspec.open(self.source, compression="infer", expand=False) as file:
             for lines in cut_lines(file, self.source.removeprefix("file://")):
                 block, _ = read_block(lines, text, reads_text=True, skips_bad=False)
-                check.see(block, text)
+                check.add(check.look(block, text))
                 if block.records:
                     yield block
         check.finish()

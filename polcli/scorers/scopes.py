@@ -38,15 +38,17 @@ class Scopes:
         self._sentences = _Boundaries(self.batch.sentence_starts)
         is_boundary = self.batch.kinds >= Kind.PAUSE
         is_boundary[self.of(Role.CONTRAST, Role.CONCESSION, Role.CLAUSE, Role.CONDITION).start] = True
-        self._clauses = _Boundaries(np.flatnonzero(is_boundary & ~self._marks(self._list_commas())))
-        is_boundary[self.of(Role.AND, Role.THAN, *NEGATORS).start] = True
+        is_boundary[self.of(Role.AND).start] = True
+        self._clauses = _Boundaries(np.flatnonzero(is_boundary & ~self._marks(self._list_joints())))
+        is_boundary[self.of(Role.THAN, *NEGATORS).start] = True
         self._negation_stops = _Boundaries(np.flatnonzero(is_boundary))
 
-    def _list_commas(self) -> Ints:
-        """Between two hits of one sign, as in "a relaxing, luxurious weekend"."""
+    def _list_joints(self) -> Ints:
+        """A comma or "and" between two hits of one sign, as in "a relaxing, luxurious weekend"."""
         found, grades = self.hits.spans, self.hits.grades
         between = found.end[:-1][(found.end[:-1] + 1 == found.start[1:]) & (grades[:-1] * grades[1:] > 0)]
-        return between[self.batch.vocabulary.is_word(",")[self.batch.tokens[between]]]
+        is_comma = self.batch.vocabulary.is_word(",")[self.batch.tokens[between]]
+        return between[is_comma | self._marks(self.of(Role.AND).start)[between]]
 
     def _marks(self, positions: Ints) -> Bools:
         marks = np.zeros(len(self.batch.tokens), dtype=bool)

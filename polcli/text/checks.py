@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from typing import NamedTuple
 
 from polcli.errors import InputError
 from polcli.records.block import Block, field_names
@@ -14,87 +15,102 @@ _LATIN = re.compile("[a-z]")
 _RECORDS_JUDGED = 300
 _FEWEST_JUDGED = 20
 _CHARACTERS_JUDGED = 300
-_FEWEST_STOPWORDS = 3
+_FEWEST_TELLING_WORDS = 2
 _WORDS_THAT_NEED_STOPWORDS = 15
+_CHOSEN, _UNKNOWN = "chosen", "unknown"
+
+
+class Sighting(NamedTuple):
+    """What one block shows. It may be made in another process."""
+
+    place: str  # of its first record
+    wanted: tuple[str, ...]  # that record's text fields
+    found: str  # and all its fields
+    has_text: bool
+    unseen: set[str]  # the fields that the call names, and no record has
+    languages: list[str]  # of the first records that are not blank
 
 
 class TextCheck:
     """A record may lack a text field, or be in another language; but not all of them, or most."""
 
     def __init__(self) -> None:
-        self._language = _LanguageCheck()
-        self._has_seen_text = False
-        self._first: tuple[str, tuple[str, ...], str] | None = None  # its place, its text fields, and all its fields
-        self._named_but_unseen: set[str] = set()
+        self._first: Sighting | None = None
+        self._has_text = False
+        self._unseen: set[str] = set()
+        self._languages: list[str] = []
+
+    def look(self, block: Block, source: TextSource) -> Sighting | None:
+        if not block.records:
+            return None
+        records, languages = block.records, list[str]()
+        if len(self._languages) < _RECORDS_JUDGED:
+            codes = language_codes()
+            for record, text in zip(records, source.texts(block), strict=True):
+                if len(languages) < _RECORDS_JUDGED and text.strip() and (chosen := source.lang_of(record)) in codes:
+                    languages.append(_language_of(text[:_CHARACTERS_JUDGED].lower(), chosen, codes))
+        return Sighting(
+            place=f"{block.source}:{block.lines[0]}",
+            wanted=source.fields_of(records[0]),
+            found=field_names(records[0]),
+            has_text=any(TOKENS in r or not r.keys().isdisjoint(source.fields_of(r)) for r in records),
+            unseen={field for field in source.fields if not any(field in record for record in records)},
+            languages=languages,
+        )
+
+    def add(self, sighting: Sighting | None) -> None:
+        if sighting is None:
+            return
+        if self._first is None:
+            self._first, self._unseen = sighting, sighting.unseen
+        self._has_text |= sighting.has_text
+        self._unseen &= sighting.unseen
+        self._languages += sighting.languages[: _RECORDS_JUDGED - len(self._languages)]
+        if len(self._languages) == _RECORDS_JUDGED:
+            self._check_language()
 
     @property
-    def lacks_text(self) -> bool:
-        return self._first is not None and not self._has_seen_text
+    def _seems_foreign(self) -> bool:
+        return len(self._languages) >= _FEWEST_JUDGED and 2 * self._languages.count(_CHOSEN) < len(self._languages)
 
-    def see(self, block: Block, source: TextSource) -> None:
-        self._language.see(block, source)
-        for record, line in zip(block.records, block.lines, strict=True):
-            if self._first is None:
-                self._first = f"{block.source}:{line}", source.fields_of(record), field_names(record)
-                self._named_but_unseen = set(source.fields)
-            self._has_seen_text |= TOKENS in record or not record.keys().isdisjoint(source.fields_of(record))
-            self._named_but_unseen -= record.keys()
-            if self._has_seen_text and not self._named_but_unseen:
-                return
-
-    def merge(self, other: "TextCheck") -> None:
-        """Take in what another process saw."""
-        if self._first is None:
-            self._first, self._named_but_unseen = other._first, other._named_but_unseen
-        if other._first is not None:
-            self._has_seen_text |= other._has_seen_text
-            self._named_but_unseen &= other._named_but_unseen
+    @property
+    def is_in_doubt(self) -> bool:
+        """If the input ended here, the check would fail."""
+        return self._first is not None and (not self._has_text or self._seems_foreign)
 
     def finish(self) -> None:
-        if self._first is not None and (self._named_but_unseen or not self._has_seen_text):
-            place, fields, found = self._first
-            names = " or ".join(f'"{name}"' for name in sorted(self._named_but_unseen or fields))
+        if (first := self._first) and (self._unseen or not self._has_text):
+            names = " or ".join(f'"{name}"' for name in sorted(self._unseen or first.wanted))
             raise InputError(
-                f"{place}: no record has the text field {names} (found: {found}). Name it with --text-field."
+                f"{first.place}: no record has the text field {names} (found: {first.found}). "
+                "Name it with --text-field."
             )
+        self._check_language()
 
-
-class _LanguageCheck:
-    """Judges the first records by their function words and their script."""
-
-    def __init__(self) -> None:
-        self._judged = 0
-        self._foreign: Counter[str] = Counter()
-
-    def see(self, block: Block, source: TextSource) -> None:
-        if self._judged >= _RECORDS_JUDGED:
-            return
-        first = block.subset(range(min(len(block), _RECORDS_JUDGED - self._judged)))
-        codes = language_codes()
-        for record, text in zip(first.records, source.texts(first), strict=True):
-            chosen = source.lang_of(record)
-            self._judged += 1
-            if chosen in codes and (other := _other_language(text[:_CHARACTERS_JUDGED].lower(), chosen, codes)):
-                self._foreign[other] += 1
-        if self._judged >= _FEWEST_JUDGED and 2 * self._foreign.total() > self._judged:
-            likeliest = self._foreign.most_common(1)[0][0]
-            remedy = f"Give --lang {likeliest}" if likeliest in codes else f"--lang offers {', '.join(codes)}"
+    def _check_language(self) -> None:
+        if self._first and self._seems_foreign:
+            foreign = Counter(code for code in self._languages if code != _CHOSEN)
+            likeliest = foreign.most_common(1)[0][0]
+            remedy = (
+                f"--lang offers {', '.join(language_codes())}" if likeliest == _UNKNOWN else f"Give --lang {likeliest}"
+            )
             raise InputError(
-                f"{block.source}: {self._foreign.total()} of the first {self._judged} records "
+                f"{self._first.place}: {foreign.total()} of the first {len(self._languages)} texts "
                 f"are not in the chosen language. {remedy}."
             )
 
 
-def _other_language(text: str, chosen: str, codes: list[str]) -> str | None:
+def _language_of(text: str, chosen: str, codes: list[str]) -> str:
+    """By function words and script. A text that is not plainly foreign is in the chosen language."""
     words = _WORD.findall(text)
-    own = language(chosen).stopwords
-    own_count = len(own.intersection(words))
-    if 5 * own_count >= len(words):
-        return None
-    count, code = max((len(language(code).stopwords.intersection(words)), code) for code in codes)
-    if count >= max(_FEWEST_STOPWORDS, 2 * own_count):
+    own = language(chosen).stopwords.intersection(words)
+    theirs, code = max(
+        ((language(code).stopwords.intersection(words), code) for code in codes), key=lambda x: len(x[0])
+    )
+    # Neighbouring languages share many words, which tell nothing.
+    if len(theirs - own) >= max(_FEWEST_TELLING_WORDS, 2 * len(own - theirs) + 1):
         return code
-    has_other_script = 2 * len(_LATIN.findall(text)) < len("".join(words)) and any(map(_LATIN.match, own))
-    if (has_other_script and not own_count) or len(words) >= _WORDS_THAT_NEED_STOPWORDS * (own_count + 1):
-        return "unknown"
-    return None
+    is_other_script = 2 * len(_LATIN.findall(text)) < len("".join(words))
+    if is_other_script and not own and any(map(_LATIN.match, language(chosen).stopwords)):
+        return _UNKNOWN
+    return _UNKNOWN if len(words) >= _WORDS_THAT_NEED_STOPWORDS * (len(own) + 1) else _CHOSEN

@@ -11,9 +11,9 @@ from polcli.scorers.compose import NEGATED_BLAME, NEGATED_PRAISE, compose
 from polcli.scorers.graph.documents import extended_edges, published_edges
 from polcli.scorers.graph.links import Links, find_links
 from polcli.scorers.graph.pagerank import pagerank
-from polcli.scorers.graph.settings import PageRank
 from polcli.scorers.graph.terms import Terms, word_keys
 from polcli.scorers.hits import Hits
+from polcli.settings import PageRank
 from polcli.text.batch import Batch
 from polcli.text.reader import tokenizer
 from polcli.text.tagger import Tag

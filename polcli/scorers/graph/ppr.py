@@ -19,8 +19,8 @@ from polcli.records.texts import TextSource
 from polcli.scorers.graph.files import encode_lexicon, read_dictionary, read_graphs, shipped_graphs
 from polcli.scorers.graph.joint import JointGraph, Ranks, Words
 from polcli.scorers.graph.links import Links, WordGraph
-from polcli.scorers.graph.settings import PageRank
 from polcli.scorers.rules import Lexicons
+from polcli.settings import PageRank
 from polcli.text.reader import by_language, read_batch
 from polcli.text.tagger import Tag
 
