@@ -7,7 +7,7 @@ export PATH := $(abspath $(VENV))/bin:$(PATH)
 SHELL := bash
 .SHELLFLAGS := -o pipefail -ec
 
-.PHONY: demo test lint man accuracy bench scale replicate tagger graph
+.PHONY: demo test lint man accuracy bench scale teacher replicate tagger graph
 
 demo: $(VENV)/.with-base
 	cat examples/reviews.jsonl | pol-tag | pol-score --weight | pol-select --per-class 500 | pol-train | pol-eval
@@ -32,6 +32,9 @@ bench: $(VENV)/.with-dev
 
 scale: $(VENV)/.with-dev
 	python -m benchmarks.scale $(TABLES)
+
+teacher: $(VENV)/.with-teacher
+	python -m benchmarks.teacher $(TABLES)
 
 replicate: $(VENV)/.with-base
 	bin/pol-replicate "$(DATA)" $(TABLES)

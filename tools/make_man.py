@@ -29,7 +29,7 @@ def page(name: str, usage: str, help_text: str, options: list[tuple[str, str]]) 
         "NAME": [f"{name} \\- {escaped(first_sentence[0].lower() + first_sentence[1:])[2:]}"],
         "SYNOPSIS": [f".B {name}", escaped(usage)],
         "DESCRIPTION": [f".PP\n{escaped(text)}" for text in [summary, *paragraphs] if not text.startswith("Example: ")],
-        "OPTIONS": [f".TP\n.B {escaped(flags)}\n{escaped(meaning)}" for flags, meaning in options],
+        "OPTIONS": [f".TP\n.B {escaped(flags.split(' <list')[0])}\n{escaped(meaning)}" for flags, meaning in options],
         "EXAMPLE": [f".EX\n{escaped(example)}\n.EE" for example in examples],
         "EXIT STATUS": [EXIT_STATUS],
         "SEE ALSO": [".BR polcli (7)"],
