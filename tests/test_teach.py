@@ -131,10 +131,11 @@ def test_agrees_with_the_pipeline_in_any_batch(teacher, reviews):
 
 
 @needs_extra
-def test_the_end_of_a_long_review_is_read(teacher):
-    filler = "The box has a lid. " * 20000
-    good, bad = teacher.log_odds([filler + GOOD * 20, filler + BAD * 20])
+def test_a_long_review_is_the_mean_of_its_windows(teacher):
+    parts = ["I love it. " * 100, "I hate it. " * 100]  # 400 tokens each
+    whole, good, bad = teacher.log_odds(["".join(parts), *parts])
     assert bad < 0 < good
+    assert whole == pytest.approx((good + bad) / 2, abs=1e-3)
 
 
 @needs_extra

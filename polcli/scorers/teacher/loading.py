@@ -16,7 +16,7 @@ from polcli.errors import UsageError
 @contextmanager
 def silenced() -> Iterator[None]:
     """The libraries' advice is not for our users."""
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    transformers.logging.disable_progress_bar()
     before = logging.root.manager.disable
     logging.disable()
     try:

@@ -1,12 +1,13 @@
 """A pretrained classifier that turns texts into log odds."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from polcli.arrays import Floats
+from polcli.arrays import Floats, owners, totals
 from polcli.errors import UsageError
 from polcli.scorers.teacher import DEFAULT_TEACHER
 from polcli.scorers.teacher.classes import class_signs, log_odds_of
@@ -22,8 +23,7 @@ except ImportError as error:
     ) from None
 
 _MOST_TOKENS = 512
-_SHARE_FROM_START = 0.25  # the verdict tends to come last
-_MOST_CHARACTERS = 40 * _MOST_TOKENS
+_MOST_CHARACTERS = 20_000  # from each end, so that one huge record can't hold up the run
 _PAD_TO_MULTIPLE = 8
 _CPU_BATCH_TOKENS = 512  # more would not fit a core's cache
 _GPU_BATCH_TOKENS = 16384
@@ -52,39 +52,49 @@ class Teacher:
 
     def log_odds(self, texts: Sequence[str]) -> Floats:
         """Above 0 for positive. NaN for a text that is blank, or has no token that the model knows."""
-        result = np.full(len(texts), np.nan)
+        with loading.silenced():
+            windows = [self._windows(text) for text in texts]
+            values = self._read_all([window for of_text in windows for window in of_text])
+        counts = np.array([len(of_text) for of_text in windows], dtype=np.intp)
+        return totals(owners(counts), values, len(texts)) / np.where(counts, counts, np.nan)
+
+    def _read_all(self, tokens: list[list[int]]) -> Floats:
+        result = np.zeros(len(tokens))
         threads = torch.get_num_threads()
         # A batch to each core scales better than all cores on one batch.
         pool = ThreadPoolExecutor(threads if self._is_on_cpu else 1, initializer=torch.set_num_threads, initargs=(1,))
         try:
-            with loading.silenced():
-                tokens = [self._tokens(text) for text in texts]
-                batches = list(self._batches(tokens))
-                scores = pool.map(self._read, ([tokens[place] for place in places] for places in batches))
-                for places, values in zip(batches, scores, strict=True):
-                    result[places] = values
+            batches = list(self._batches(tokens))
+            scores = pool.map(self._read, ([tokens[place] for place in places] for places in batches))
+            for places, values in zip(batches, scores, strict=True):
+                result[places] = values
         finally:
             pool.shutdown(cancel_futures=True)
             torch.set_num_threads(threads)
         return result
 
-    def _tokens(self, text: str) -> list[int]:
+    def _windows(self, text: str) -> list[list[int]]:
+        """The fewest equal parts that fit the model, each between its special tokens."""
         text = " ".join(strip_markup(text).split()).encode(errors="ignore").decode()  # half an emoji is dropped
         if len(text) > 2 * _MOST_CHARACTERS:
             text = f"{text[:_MOST_CHARACTERS]} {text[-_MOST_CHARACTERS:]}"
-        tokens: list[int] = self._tokenizer(text, split_special_tokens=True)["input_ids"]
-        return start_and_end(tokens, self._limit)
+        encoded = self._tokenizer(text, split_special_tokens=True, return_special_tokens_mask=True)
+        tokens, is_added = encoded["input_ids"], encoded["special_tokens_mask"]
+        if self._no_words.issuperset(tokens):
+            return []
+        start, end = is_added.index(0), len(tokens) - is_added[::-1].index(0)
+        parts = np.array_split(tokens[start:end], math.ceil((end - start) / (self._limit - sum(is_added))))
+        return [tokens[:start] + part.tolist() + tokens[end:] for part in parts]
 
     def _width(self, tokens: list[int]) -> int:
-        """Set by the text alone, so that its arithmetic is the same in any batch."""
+        """Set by the window alone, so that its arithmetic is the same in any batch."""
         return len(tokens) if self._pad is None else min(len(tokens) + -len(tokens) % _PAD_TO_MULTIPLE, self._limit)
 
     def _batches(self, tokens: list[list[int]]) -> Iterator[list[int]]:
-        """The places of texts of one width."""
+        """The places of windows of one width."""
         by_width = defaultdict(list)
         for place, row in enumerate(tokens):
-            if not self._no_words.issuperset(row):
-                by_width[self._width(row)].append(place)
+            by_width[self._width(row)].append(place)
         for width, places in by_width.items():
             room = _CPU_BATCH_TOKENS if self._is_on_cpu else _GPU_BATCH_TOKENS
             size = 1 if self._pad is None else room // width
@@ -99,9 +109,3 @@ class Teacher:
             with torch.inference_mode():
                 logits = self._model(input_ids=tokens, attention_mask=mask).logits
             return log_odds_of(logits.cpu().numpy(), self._signs)
-
-
-def start_and_end(tokens: list[int], limit: int) -> list[int]:
-    """Cutting out the middle also keeps the special tokens at both ends."""
-    start = int(limit * _SHARE_FROM_START)
-    return tokens if len(tokens) <= limit else tokens[:start] + tokens[start - limit :]
