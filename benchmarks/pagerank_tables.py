@@ -18,7 +18,8 @@ from benchmarks.corpora import BLITZER, Record, corpus, data_path, unlabelled
 from benchmarks.tables import table
 from polcli.lexicon.formats import read_lexicon
 from polcli.scorers.graph.files import read_graphs, shipped_graphs
-from polcli.text.language import language, lexicon_folder
+from polcli.settings import lexicon_folder
+from polcli.text.language import language
 from polcli.text.tagger import Tag
 
 DOMAINS = ["books", "dvd", "electronics", "kitchen", "mean"]

@@ -1,6 +1,7 @@
 """Print the tables on scale of docs/speed.md. Usage: python -m benchmarks.scale [TABLE...]"""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 from benchmarks.corpora import corpus_path
@@ -40,7 +41,7 @@ def pagerank() -> None:
 
 
 def extremes() -> None:
-    texts = {
+    texts: dict[str, Callable[[int], str]] = {
         "one review of 1 MB": lambda size: "It is not very good, but I like the lid. " * 25_000 * size,
         "100,000 distinct words": lambda size: " ".join(f"w{number:x}z" for number in range(100_000 * size)),
         "50,000 emoji": lambda size: "😡👍" * 25_000 * size,

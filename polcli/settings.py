@@ -2,9 +2,14 @@
 
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from importlib import import_module
 from pathlib import Path
 
 from polcli.errors import UsageError
+
+
+def lexicon_folder(name: str = "") -> Path:
+    return Path(import_module("polcli.lexicons").__path__[0]) / name
 
 
 class Level(StrEnum):

@@ -29,14 +29,26 @@ def test_the_figures_are_scikit_learns(classes):
     right = int(metrics.accuracy_score(gold, named, normalize=False))
     assert (result["n"], result["accuracy"], result["macro_f1"]) == pytest.approx((200, right / 200, f1.mean()))
     assert result["interval"] == pytest.approx(stats.binomtest(right, 200).proportion_ci(method="wilson"))
-    assert (result["coverage"], result["majority"]) == (1 - labels.count(None) / 200, max(map(gold.count, classes)) / 200)
+    assert (result["coverage"], result["majority"]) == (
+        1 - labels.count(None) / 200,
+        max(map(gold.count, classes)) / 200,
+    )
     matrix = metrics.confusion_matrix(gold, named, labels=[*classes, "None"])[:-1]
     assert [list(row.values()) for row in result["confusion"].values()] == matrix.tolist()
 
 
 @pytest.mark.parametrize(
     "gold",
-    [["Positive", " NEGATIVE"], ["pos", "neg"], [1, 0], ["+1", "-1"], [True, False], [5, 1], ["4.0", "2 stars"], ["9/10", "2/10"]],
+    [
+        ["Positive", " NEGATIVE"],
+        ["pos", "neg"],
+        [1, 0],
+        ["+1", "-1"],
+        [True, False],
+        [5, 1],
+        ["4.0", "2 stars"],
+        ["9/10", "2/10"],
+    ],
     ids=str,
 )
 def test_spellings_of_gold(gold):
@@ -65,7 +77,8 @@ def test_against_another_system_in_another_order(tmp_path):
     theirs = pairs([POSITIVE] * 20, [NEGATIVE] * 9 + [POSITIVE] * 8 + [NEGATIVE] * 3)
     (tmp_path / "other").write_bytes(jsonl(reversed(theirs)))
     (result,) = run("pol-eval --against other", ours, tmp_path).column("against")
-    # The table 16, 4 / 8, 12 expects 12, 8 in each row. Of ten disagreements, at most one goes their way 11 times in 1024.
+    # The table 16, 4 / 8, 12 expects 12, 8 in each row.
+    # Of ten disagreements, at most one goes their way 11 times in 1024.
     assert (result["only_this_right"], result["only_other_right"]) == (9, 1)
     assert (result["chi_square"], result["mcnemar_p"]) == pytest.approx((2 * 16 / 12 + 2 * 16 / 8, 22 / 1024))
     run("pol-eval --against other", ours[1:], tmp_path).assert_fails(1, "other records")

@@ -60,7 +60,9 @@ def test_a_line_that_never_ends_is_refused():
     run("cat /dev/zero | pol-score", pipefail=False).assert_fails(1, "16 MB")
 
 
-@pytest.mark.parametrize("text", ["<" * 200_000, "!" * 200_000, "a" * 200_000, "😡" * 20_000, "not good " * 20_000], ids=len)
+@pytest.mark.parametrize(
+    "text", ["<" * 200_000, "!" * 200_000, "a" * 200_000, "😡" * 20_000, "not good " * 20_000], ids=len
+)
 def test_extreme_text_is_scored(text):
     assert run("pol-tag | pol-score", [text]).column("text") == [text]
 
@@ -68,7 +70,9 @@ def test_extreme_text_is_scored(text):
 @pytest.mark.parametrize("last", ["pol-eval", "pol-report", "pol-export"])
 def test_a_failure_reaches_the_end_of_the_pipe_without_pipefail(tmp_path, last):
     (tmp_path / "m").write_text("old")
-    pipe = f"pol-tag '{REVIEWS}' - | pol-score --skip-bad bad | pol-rank | pol-select | pol-train --save-model m | {last}"
+    pipe = (
+        f"pol-tag '{REVIEWS}' - | pol-score --skip-bad bad | pol-rank | pol-select | pol-train --save-model m | {last}"
+    )
     result = run(pipe, b"{broken\n", tmp_path, pipefail=False)
     assert (result.status, result.out) == (1, b"")
     assert "<stdin>:1: broken JSON" in result.err.splitlines()[-1]

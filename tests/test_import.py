@@ -287,13 +287,13 @@ def test_folder(tmp_path):
 
 @pytest.mark.parametrize("form", ["csv", "json"])
 def test_large_files_come_in_blocks_with_their_line_numbers(load, form):
-    texts = ["plain words\n" * 300] * 700 + ["long " * 100_000, "café"]  # the only accent comes last
+    texts = ["plain words\n" * 300] * 1400 + ["long " * 100_000, "café"]  # the only accent comes last
     records = [{"id": f"r{number}", "text": text} for number, text in enumerate(texts)]
     data = table([["id", "text"], *(record.values() for record in records)])
     data = data if form == "csv" else json.dumps(records, indent=1, ensure_ascii=False)
     assert load(data.encode("cp1252"), f"in.{form}") == records
     assert len(load.lines) > 2
-    assert parse(load.lines[-1]).lines[-1] == {"csv": 2 + 700 * 301 + 1, "json": 2 + 701 * 4}[form]
+    assert parse(load.lines[-1]).lines[-1] == {"csv": 2 + 1400 * 301 + 1, "json": 2 + 1401 * 4}[form]
 
 
 def test_jsonl_is_answered_before_the_input_ends():

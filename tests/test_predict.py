@@ -38,8 +38,8 @@ def test_a_model_holds_its_lexicon_and_its_text_field(tmp_path, reviews):
     (tmp_path / "mine.tsv").write_text("blargtastic\t-4\n")
     renamed = [{"body": record["text"]} for record in reviews]
     run("pol-label --text-field body --add-lexicon mine.tsv --save-model m && rm mine.tsv", renamed, tmp_path)
-    new = [{"body": "Blargtastic."}, {"text": "Not blargtastic."}]
-    assert run("pol-predict --model m", new, tmp_path).column("pol_label") == ["negative", "positive"]
+    new = [{"body": "Blargtastic."}, {"text": "Blargtastic."}, {"body": "Zorptastic."}]
+    assert run("pol-predict --model m", new, tmp_path).column("pol_label") == ["negative", "negative", None]
 
 
 def test_a_model_of_format_1_scores_as_it_did():

@@ -126,7 +126,7 @@ def test_a_new_score_removes_what_the_old_one_led_to():
 
 
 def test_given_tags_are_used(mpqa):
-    records = [{"pol_tokens": ["a novel"], "pol_tags": [tags]} for tags in ("DET ADJ", "DET NOUN")]
+    records = [{"pol_tokens": ["a patient"], "pol_tags": [tags]} for tags in ("DET ADJ", "DET NOUN")]
     assert run(f"pol-score --wsd --lexicon {mpqa}", records).column("pol_score") == [1, 0]
 
 

@@ -37,7 +37,8 @@ def command(
 
     Does the whole job in one process, with the same labels as pol-import | pol-score | pol-select | pol-train. Reads
     CSV, TSV, xlsx, JSON, JSONL, lines of text, or a folder of text files. The summary gives the estimated share of
-    positives. With --dictionary, pol-ppr is the scorer. With fewer than 50 scored reviews, it gives the rules' labels and replaces no model.
+    positives. With --dictionary, pol-ppr is the scorer. With fewer than 50 scored reviews, it gives the rules' labels
+    and replaces no model.
 
     Example: pol-label reviews.csv --save-model shop.model > labelled.jsonl
     """

@@ -11,7 +11,8 @@ from polcli.errors import InputError
 from polcli.lexicon.entries import ROLE_NAMES, Entry, Lexicon, Role, Strength
 from polcli.records.block import shown
 from polcli.records.encoding import read_text
-from polcli.text.language import Language, lexicon_folder
+from polcli.settings import lexicon_folder
+from polcli.text.language import Language
 from polcli.text.tagger import TAGS, Tag, tag_set
 
 Line = tuple[str, str]  # its place, for messages, and its text

@@ -12,8 +12,8 @@ from polcli.hashing import hash_strings
 from polcli.lexicon.entries import NEGATORS, SHIFTERS, WORD_CLASSES, Role
 from polcli.lexicon.matcher import Matches
 from polcli.scorers.rules import Lexicons
+from polcli.settings import lexicon_folder
 from polcli.text.batch import Batch
-from polcli.text.language import lexicon_folder
 
 _GRAMMAR = [role for role in Role if role not in (Role.GRADED, Role.NOTSHIFTER, *SHIFTERS, *WORD_CLASSES)]
 

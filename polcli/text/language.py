@@ -3,15 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, cached_property
-from importlib.resources import files
 from pathlib import Path
 from unicodedata import combining, normalize
 
 from polcli.errors import UsageError
-
-
-def lexicon_folder(name: str = "") -> Path:
-    return Path(str(files("polcli.lexicons"))) / name
+from polcli.settings import lexicon_folder
 
 
 def language_codes() -> list[str]:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.resources import files
 from unicodedata import normalize
 
 from polcli.errors import InputError
 from polcli.records.block import Record, field_names, value_of
 from polcli.records.fields import DEFAULT_TEXT_FIELDS, PREFIX
+from polcli.settings import lexicon_folder
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_A-Za-z]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
@@ -22,7 +22,7 @@ _FEWEST_TO_SHOW_REPEATS = 8
 
 @cache
 def _vocabulary() -> tuple[dict[str, str], re.Pattern[str]]:
-    lines = (files("polcli.lexicons") / "common" / "text" / "headers.tsv").read_text(encoding="utf-8").splitlines()
+    lines = (lexicon_folder("common") / "text" / "headers.tsv").read_text(encoding="utf-8").splitlines()
     rows = [line.split() for line in lines if not line.startswith("#")]
     roles = {word: role for role, *words in rows for word in words}
     return roles, re.compile(f"({'|'.join(sorted(roles, key=len, reverse=True))})(?:s|en)??")
