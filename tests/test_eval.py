@@ -47,7 +47,7 @@ def test_the_figures_are_scikit_learns(classes):
         [True, False],
         [5, 1],
         ["4.0", "2 stars"],
-        ["9/10", "2/10"],
+        ["Rated 9 out of 10 stars", "2/10"],
     ],
     ids=str,
 )

@@ -159,3 +159,16 @@ def test_the_api_returns_the_users_own_objects_and_changes_none():
     assert list(record) == ["text", "thing", "nan"]
     with pytest.raises(polcli.InputError, match="--text-field"):
         polcli.score(read_jsonl(jsonl([{"body": "good"}])))
+
+
+def test_a_forgotten_file_name_costs_no_data(tmp_path):
+    files = {"a.csv": b"text\ngood\n", "b.jsonl": GOOD}
+    for name, data in files.items():
+        (tmp_path / name).write_bytes(data)
+        for flag in ("--save-model", "--skip-bad"):
+            run(f"pol-label {flag} {name} '{REVIEWS}'", cwd=tmp_path).assert_fails(2, "holds data")
+        assert (tmp_path / name).read_bytes() == data
+
+
+def test_skipping_every_line_is_a_failure(tmp_path):
+    run("pol-score --skip-bad bad", b"id,text\n1,good\n", tmp_path).assert_fails(1, "every line", "pol-import")

@@ -44,3 +44,12 @@ def test_a_bad_file_keeps_the_model_until_it_is_gone(shop, reviews):
     assert_silent(run(NIGHTLY, cwd=shop))
     assert model.read_bytes() != first
     assert sorted(path.name for path in model.parent.iterdir()) == ["labelled", "lock", "model", "reviews"]
+
+
+def test_an_export_that_grew_is_counted_once(shop, reviews):
+    assert_silent(run(NIGHTLY, cwd=shop))
+    (shop / "in box" / "day one.jsonl").write_bytes(jsonl(reviews[:210]))
+    assert_silent(run(NIGHTLY, cwd=shop))
+    assert labelled_counts(shop) == [210]
+    (shop / "in box" / "2024").mkdir()
+    run(NIGHTLY, cwd=shop).assert_fails(1, "2024", "not read")

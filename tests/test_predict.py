@@ -68,3 +68,13 @@ def test_a_record_on_an_open_pipe_is_answered(trained, jobs):
             process.stdin.write(jsonl([text]))
             assert select.select([process.stdout], [], [], 60)[0]
             assert json.loads(process.stdout.readline())["pol_label"] == label
+
+
+def test_a_model_never_reads_a_title_in_place_of_the_body(reviews):
+    titled = [{"Title": "My order", "Body": record["text"]} for record in reviews]
+    model = polcli.label(titled, text_field=["Title", "Body"]).model
+    body = "Terrible, broke at once."
+    named, renamed = polcli.predict(model, [{"Title": "Pan", "Body": body}, {"Title": "Pan", "text": body}])
+    assert named["pol_score"] == renamed["pol_score"] < 0
+    with pytest.raises(polcli.InputError, match='"Body"'):
+        polcli.predict(model, [{"Title": "Pan", "review": body}])

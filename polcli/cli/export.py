@@ -32,7 +32,7 @@ def command(
     Example: pol-label reviews.csv | pol-export --output labelled.xlsx
     """
     from polcli.cli.job import Job
-    from polcli.records.atomic import check_writable, replacing
+    from polcli.records.atomic import replacing
     from polcli.records.spool import Spool
     from polcli.records.tables.delimited import delimiter_named
     from polcli.records.tables.export_csv import csv_chunks
@@ -44,7 +44,7 @@ def command(
     delimiter = delimiter_named(delimiter or ("tab" if suffix == ".tsv" else ","))
     with Job(files, skip_bad=skip_bad, quiet=quiet, reads_text=False, gives_labels=False) as job, Spool() as spool:
         if output:
-            check_writable(job.checked_output(output))
+            job.checked_output(output)
         sheet = Sheet.of(job.blocks(), spool)
         job.say(f"{len(spool):,} row{'s' * (len(spool) != 1)}" + f" in {output}" * bool(output))
         if output is None:

@@ -1,24 +1,23 @@
 """One run of a command: its input, its output and its summary line."""
 
-import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from types import TracebackType
-from typing import Self
+from typing import BinaryIO, Self
 
 import typer
 
 from polcli.cli.command import Output, printable
 from polcli.cli.progress import Progress
-from polcli.errors import UsageError
+from polcli.errors import InputError, UsageError
 from polcli.records.atomic import check_writable
-from polcli.records.block import Block
+from polcli.records.block import Block, is_nested
 from polcli.records.fields import LABEL, MIXED, NEGATIVE, POSITIVE
 from polcli.records.intake import read_block
-from polcli.records.jsonl import Lines, encode
+from polcli.records.jsonl import Lines, encode, parse
 from polcli.records.sources import STDIN, read_lines
 from polcli.records.spool import Packed
 from polcli.records.texts import TextSource
@@ -28,7 +27,22 @@ from polcli.text.language import language
 
 Step = Callable[[Block], None]
 _Encoded = tuple[bytes, Counter[str | None]]
+_EXPORT_SUFFIXES = (".csv", ".tsv", ".xlsx", ".gz")
 _MOST_HELD_BYTES = 8 << 20
+
+
+def _holds_reviews(path: Path) -> bool:
+    """Someone who forgets an option's own file name gives it their first input instead."""
+    if not (path.is_file() and path.stat().st_size):
+        return False
+    if path.suffix.lower() in _EXPORT_SUFFIXES:
+        return True
+    with path.open("rb") as file:
+        first = Lines(file.readline(_MOST_HELD_BYTES), str(path))
+    with suppress(InputError):
+        # A skipped line may be valid JSON too, if its text is a list.
+        return any(not any(map(is_nested, record.values())) for record in parse(first).records)
+    return False
 
 
 class Job:
@@ -47,7 +61,7 @@ class Job:
         gives_labels: bool = True,
     ) -> None:
         self.files = files or [STDIN]
-        if self.files == [STDIN] and os.isatty(0):
+        if self.files == [STDIN] and (sys.stdin is None or sys.stdin.isatty()):
             raise UsageError("no input. Name a file, or pipe records in; --help says more.")
         self.source = TextSource(tuple(text_field or ()), lang and language(lang.lower()).code)
         self.lines: Iterable[Lines] = read_lines(self.files)
@@ -60,7 +74,7 @@ class Job:
         self._skipped = 0
         self._resources = ExitStack()
         self._skip_path = skip_bad
-        self._skip_file = self._resources.enter_context(self.checked_output(skip_bad).open("ab")) if skip_bad else None
+        self._skip_file = self._open_skip_file(skip_bad) if skip_bad else None
         self._progress = self._resources.enter_context(Progress(self._name, self.files, quiet))
 
     def __enter__(self) -> Self:
@@ -78,6 +92,16 @@ class Job:
         check_writable(path)
         return path
 
+    def checked_model_path(self, path: Path | None) -> Path | None:
+        if path and _holds_reviews(self.checked_output(path)):
+            raise UsageError(f"--save-model {path}: that file holds data, which would be lost. Name the model's file.")
+        return path
+
+    def _open_skip_file(self, path: Path) -> BinaryIO:
+        if _holds_reviews(self.checked_output(path)):
+            raise UsageError(f"--skip-bad {path}: that file holds data. Name a file for the bad lines.")
+        return self._resources.enter_context(path.open("ab"))
+
     def say(self, note: str) -> None:
         self._notes.append(note)
 
@@ -89,7 +113,7 @@ class Job:
             counts[0] += ": " + ", ".join(
                 f"{self.labels[key]:,} {name}" for key, name in names.items() if self.labels[key]
             )
-        skipped = [f"{self._skipped:,} bad lines skipped, and saved in {self._skip_path}"] * (self._skipped > 0)
+        skipped = [f"bad lines: {self._skipped:,}, saved in {self._skip_path}"] * (self._skipped > 0)
         return "; ".join(counts + self._notes + skipped)
 
     def _tracked_lines(self) -> Iterator[Lines]:
@@ -99,20 +123,24 @@ class Job:
         self._progress.working()
 
     def _read(self, step: Step | None, finish: Callable[[Block], Result], jobs: int) -> Iterator[Result]:
-        def work(lines: Lines) -> tuple[Result, list[bytes], Sighting | None]:
+        def work(lines: Lines) -> tuple[Result, int, list[bytes], Sighting | None]:
             block, skipped = read_block(lines, self.source, self._reads_text, self._skip_file is not None)
             sighting = self._check.look(block, self.source) if self._reads_text else None
             if step and block.records:
                 step(block)
-            return finish(block), skipped, sighting
+            return finish(block), len(block), skipped, sighting
 
-        for result, skipped, sighting in ordered_map(work, self._tracked_lines(), jobs):
+        total = 0
+        for result, count, skipped, sighting in ordered_map(work, self._tracked_lines(), jobs):
+            total += count
             self._check.add(sighting)
             if self._skip_file and skipped:
                 self._skip_file.writelines(line + b"\n" for line in skipped)
                 self._skip_file.flush()
                 self._skipped += len(skipped)
             yield result
+        if self._skipped and not total:
+            raise InputError(f"every line is bad; they are in {self._skip_path}. If it is not JSONL, use pol-import.")
         self._check.finish()
 
     def blocks(self, step: Step | None = None) -> Iterator[Block]:

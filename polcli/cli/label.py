@@ -59,7 +59,7 @@ def command(
         lexicons = Lexicons(lexicon or (), add_lexicon or ())
         prior = Lexicons() if dictionary and lexicon else lexicons  # that lexicon is English, and the reviews are not
         trainer = Trainer(job.source, prior, Training(three_way=three_way, seed=seed), job.say, Selection(ratio=ratio))
-        model_path = save_model and job.checked_output(save_model)
+        model_path = job.checked_model_path(save_model)
         if is_sharded:
             with connect(job, cluster, files, output, skip_bad) as workers:
                 trained = workers.train(trainer)

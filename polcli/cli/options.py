@@ -11,7 +11,8 @@ TextField = Annotated[
     Option(
         "--text-field",
         metavar="FIELD",
-        help="The field with the text (default: text). Repeat it to join a title and a body.",
+        help="The field with the text; repeat it to join a title and a body. "
+        "Default: text, or the one that pol-import or pol-label finds.",
     ),
 ]
 Lang = Annotated[str | None, Option("--lang", metavar="CODE", help="The language: en (default), de, es or fr.")]

@@ -55,7 +55,7 @@ class Progress:
             from rich.progress import Progress as Bar
 
             self._bar = Bar(console=Console(stderr=True), transient=True, redirect_stdout=False)
-            self._bar.add_task("")
+            self._bar.add_task(self._name)
             self._bar.start()
         task = self._bar.tasks[0]
         task.total = total

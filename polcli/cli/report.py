@@ -45,11 +45,12 @@ def command(
     Example: pol-label reviews.jsonl | pol-report --by product --date date > report.html
     """
     from polcli.cli.job import Job
-    from polcli.records.atomic import check_writable, replacing
+    from polcli.records.atomic import replacing
     from polcli.report.figures import report_figures
     from polcli.report.page import render_page
     from polcli.scorers.rules import Lexicons
 
+    as_json = as_json or bool(output and output.suffix.lower() == ".json")
     if date_format and not date:
         raise UsageError("--date-format needs --date FIELD.")
     if gold_range and not gold:
@@ -58,7 +59,7 @@ def command(
         raise UsageError("the page is HTML, for a browser. Add --output report.html, or --json.")
     with Job(files, text_field, lang, skip_bad, quiet) as job:
         if output:
-            check_writable(job.checked_output(output))
+            job.checked_output(output)
         lexicons = Lexicons(lexicon or (), add_lexicon or ())
         figures = report_figures(
             job.blocks(),

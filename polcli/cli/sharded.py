@@ -13,7 +13,9 @@ if TYPE_CHECKING:
 def connect(
     job: Job, address: str | None, shards: list[str] | None, output: str | None, skip_bad: Path | None
 ) -> "Cluster":
-    if not (address and shards and output):
+    if not address:
+        raise UsageError("--output is the folder for a run with --cluster. To write one file, use > FILE.")
+    if not (shards and output):
         raise UsageError("a run on a cluster needs all of --cluster ADDRESS, input shards and --output FOLDER.")
     if skip_bad:
         raise UsageError("--skip-bad doesn't work with --cluster. Pass the shards through pol-import --skip-bad first.")

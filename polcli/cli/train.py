@@ -55,4 +55,4 @@ def command(
     settings = Training(method, features, labels, gold_range, folds, three_way, seed, keep_tokens)
     with Job(files, text_field, lang, skip_bad, quiet, jobs) as job:
         trainer = Trainer(job.source, Lexicons(lexicon or (), add_lexicon or ()), settings, job.say)
-        train_and_write(job, job.blocks(), trainer, save_model and job.checked_output(save_model))
+        train_and_write(job, job.blocks(), trainer, job.checked_model_path(save_model))

@@ -74,7 +74,7 @@ def evaluate(
         theirs = _aligned(against, np.concatenate(identities))
         result["against"] = comparison(*((labels == gold)[gold < class_count] for labels in (predicted, theirs)))
     return result | {
-        "signature": f"gold:{gold_field}|classes:{class_count}|null:wrong|interval:wilson-95|version:{__version__}"
+        "signature": f"gold:{gold_field}|scale:{reader.scale}|classes:{class_count}|null:wrong|version:{__version__}"
     }
 
 

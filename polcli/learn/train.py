@@ -107,8 +107,8 @@ class Trainer:
         scores = signals.scores
         scored = len(np.unique(pool.text_hashes[scores != 0]))
         if scored < FEWEST_TO_LEARN_FROM or not pool.is_word.any():
-            counts = f"{scored} distinct ones scored, {FEWEST_TO_LEARN_FROM} needed"
-            self._say(f"too few reviews to learn from ({counts}), so the labels are the scorer's")
+            counts = f"{scored} scored, not counting copies; {FEWEST_TO_LEARN_FROM} needed"
+            self._say(f"too few reviews to learn from ({counts}), so the labels are the scorer's, whatever the ratio")
             return crossfit.rules_alone(pool, scores), np.zeros(len(pool.keys), dtype=bool)
         is_teachers = np.array_equal(scores, np.nan_to_num(signals.teacher))  # which crossfit adds by itself
         guess = estimate(pool.tally, scores, signals.share, counts_scorer=not is_teachers)

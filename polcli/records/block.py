@@ -11,6 +11,7 @@ import numpy as np
 
 from polcli.arrays import Floats
 from polcli.errors import InputError
+from polcli.records.fields import PREFIX
 
 # A value read from JSONL stays undecoded (msgspec.Raw), so it is written back exactly. Read it with value_of.
 Record = dict[str, Any]
@@ -89,5 +90,5 @@ def shown(value: Any, most: int = 40) -> str:
 
 
 def field_names(record: Record, most: int = 25) -> str:
-    names = [name[:40] for name in record]
+    names = [name[:40] for name in record if not name.startswith(PREFIX)]
     return ", ".join(names[:most] + ["…"] * (len(names) > most)) or "none"

@@ -15,7 +15,7 @@ _WORDS = {
     **dict.fromkeys(["neutral", "neu", "mixed"], 0),
 }
 _ABSENT = ("", "null", "none", "nan", "n/a", "na")
-_NUMBER = re.compile(r"([-+]?\d{1,9}(?:[.,]\d+)?)(?:\s*(?:/|out of)\s*(\d{1,3}))?(?:\s*stars?)?")
+_NUMBER = re.compile(r"(?:rated )?([-+]?\d{1,9}(?:[.,]\d+)?)(?:\s*(?:/|out of)\s*(\d{1,3}))?(?:\s*stars?)?")
 _RANGE = re.compile(r"(-?\d+(?:\.\d+)?)\.\.\+?(-?\d+(?:\.\d+)?)")
 
 
@@ -35,6 +35,7 @@ class GoldReader:
         self._range = parse_range(value_range) if value_range else None
         self._parts = [np.zeros((0, 2))]
         self._read: dict[str, tuple[float, float]] = {}
+        self.scale = "words"
         self._tops: set[float] = set()
         self._source = self._found = ""
 
@@ -76,6 +77,7 @@ class GoldReader:
                 )
             return np.array(words)
         worst, best = self._range or self._guess_range(values)
+        self.scale = f"{worst:g}..{best:g}"
         if values[0] < min(worst, best) or values[-1] > max(worst, best):
             raise InputError(
                 f'{self._source}: "{self._field}" runs from {values[0]:g} to {values[-1]:g}, '

@@ -20,10 +20,10 @@ class TextSource:
             return self.fields
         if TEXT_FIELD in record:
             return _noted_fields(record)
-        # A model's fields may be those of another kind of file.
-        if self.default_fields == DEFAULT_TEXT_FIELDS or record.keys().isdisjoint(self.default_fields):
-            return DEFAULT_TEXT_FIELDS
-        return self.default_fields
+        # A model's fields may be those of another kind of file. The last is the body, and a title alone won't do.
+        if self.default_fields[-1] in record or DEFAULT_TEXT_FIELDS[0] not in record:
+            return self.default_fields
+        return (*filter(record.__contains__, self.default_fields[:-1]), *DEFAULT_TEXT_FIELDS)
 
     def lang_of(self, record: Record) -> str:
         """A record's own note comes first, so that one run can hold two languages."""

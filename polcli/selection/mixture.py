@@ -24,6 +24,9 @@ PRIOR_BOUNDS = np.array([(-0.3, 5), (-5, -0.95), (0, 7), (0, 7)])
 # Those log odds hold for documents with this many observations. Longer ones are less one-sided.
 TYPICAL_OBSERVATIONS = 4.0
 LENGTH_EXPONENT = 0.2
+SHORT_OBSERVATIONS = 3.0
+SHORT_EXPONENT = 0.65
+MOST_SHORT_GAIN = 1.7
 # The model is only roughly true: so many documents count at most, and the shares that fit less well keep some weight.
 MOST_TRUSTED_DOCUMENTS = 1500
 TEMPERATURE = 2.0
@@ -46,6 +49,7 @@ def estimate(tally: Tally, scores: Floats, share: float | None = None, counts_sc
     if _agree(rules[scored], scores[scored]):
         share, evidence = _fit(tally.praise / UNIT, tally.blame / UNIT, share)
         evidence = (evidence + rules) / 2  # the first fits the domain, the second is steadier
+        evidence *= _short_text_gain(tally)
         if counts_scorer:
             # It has an equal say in the order. Its scale and its zero are unknown, so it borrows the rules'.
             borrowed = np.sort(evidence[scored])[_middle_ranks(scores[scored])]
@@ -54,6 +58,12 @@ def estimate(tally: Tally, scores: Floats, share: float | None = None, counts_sc
     sizes = np.zeros(len(scores))
     sizes[scored] = 3 * (_middle_ranks(np.abs(scores[scored])) + 1) / max(len(scored), 1)
     return Estimate(*_fit(sizes * (scores > 0), sizes * (scores < 0), share), uses_rules=False)
+
+
+def _short_text_gain(tally: Tally) -> float:
+    """Where people write a line or two, the few words that they choose are their verdict."""
+    observations = (tally.praise + tally.blame).sum() / UNIT / max(tally.has_hits.sum(), 1)
+    return float(np.clip((SHORT_OBSERVATIONS / max(observations, 1e-9)) ** SHORT_EXPONENT, 1, MOST_SHORT_GAIN))
 
 
 def _middle_ranks(values: Floats) -> Ints:

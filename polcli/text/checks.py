@@ -53,7 +53,7 @@ class TextCheck:
             place=f"{block.source}:{block.lines[0]}",
             wanted=source.fields_of(records[0]),
             found=field_names(records[0]),
-            has_text=any(TOKENS in r or not r.keys().isdisjoint(source.fields_of(r)) for r in records),
+            has_text=any(TOKENS in r or source.fields_of(r)[-1] in r for r in records),
             unseen={field for field in source.fields if not any(field in record for record in records)},
             languages=languages,
         )
@@ -80,7 +80,7 @@ class TextCheck:
 
     def finish(self) -> None:
         if (first := self._first) and (self._unseen or not self._has_text):
-            names = " or ".join(f'"{name}"' for name in sorted(self._unseen or first.wanted))
+            names = " or ".join(f'"{name}"' for name in sorted(self._unseen or first.wanted[-1:]))
             raise InputError(
                 f"{first.place}: no record has the text field {names} (found: {first.found}). "
                 "Name it with --text-field."

@@ -10,7 +10,7 @@ from polcli.arrays import Floats
 from polcli.errors import InputError, UsageError
 from polcli.lexicon.entries import Role
 from polcli.lexicon.matcher import Matcher
-from polcli.records.atomic import check_writable, replacing
+from polcli.records.atomic import replacing
 from polcli.records.block import Block, Say
 from polcli.records.fields import DEFAULT_LANGUAGE as ENGLISH
 from polcli.records.scores import rounded, write_scores
@@ -47,8 +47,6 @@ class _Seeds:
 def ppr(
     blocks: Iterable[Block], source: TextSource, lexicons: Lexicons, settings: PageRank, say: Say
 ) -> Iterator[Block]:
-    if settings.words:
-        check_writable(settings.words)
     word_graph = read_graphs(settings.graphs or shipped_graphs())
     dictionary = read_dictionary(settings.dictionary) if settings.dictionary else None
     seeds, graph = _Seeds(lexicons, settings.english_seeds), JointGraph(settings)
