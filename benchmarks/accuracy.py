@@ -163,6 +163,16 @@ def transfer() -> None:
     table("A saved model on new records", header, map(row, ["imdb", *BLITZER]))
 
 
+def model_written() -> None:
+    def row(name: str, lang: str) -> list[Any]:
+        lines = (Path(__file__).parents[1] / "tests" / "data" / name).read_text().splitlines()
+        records = list(map(json.loads, lines))
+        return [name, len(records), *(measure(partial(system, lang=lang), records) for system in (polcli.score, label))]
+
+    files = [("medicines.jsonl", "en"), ("reviews-es.jsonl", "es"), ("reviews-fr.jsonl", "fr")]
+    table("Model-written reviews", ["", "reviews", "rules alone", "`pol-label`"], (row(*file) for file in files))
+
+
 def first_paper() -> None:
     mpqa = data_path("resources/lexicons/mpqa")
 
@@ -207,10 +217,11 @@ def sentences() -> None:
         polar = [case | {"gold": case["expect"]} for case in cases if case["expect"] != "none"]
         return [path.name, len(polar), measure(polcli.score, polar)]
 
-    files = sorted((Path(__file__).parents[1] / "tests" / "data").glob("*sentences.jsonl"))
+    root = Path(__file__).parents[1]
+    files = [root / "tests" / "data" / "sentences.jsonl", root / "benchmarks" / "fresh-sentences.jsonl"]
     table("Hard sentences, rules alone", ["", "polar cases", "right"], map(row, files))
 
 
 if __name__ == "__main__":
-    own = [headline, parts, skewed, ratios, small, transfer, sentences, first_paper, tagger]
+    own = [headline, parts, skewed, ratios, small, transfer, sentences, model_written, first_paper, tagger]
     make_named([*own, second_paper, pagerank_defaults, induced_lexicon, german])

@@ -21,6 +21,7 @@ FEWEST_TAUGHT = 10
 LEAST_SHARE = 0.03
 _REFINEMENTS = 2
 _VALLEY_STEPS = 30
+_VALLEY_NARROWNESS = 20  # half the pull is gone at a share of 41% or 59%
 
 
 class Belief(NamedTuple):
@@ -81,7 +82,7 @@ class Combiner:
         positive = expit(belief.scores)
         for _ in range(_VALLEY_STEPS):
             positive = expit(_two_normals(belief.scores, positive) + logit(_bounded(positive.mean())))
-        evenness = (4 * belief.share * (1 - belief.share)) ** 4
+        evenness = (4 * belief.share * (1 - belief.share)) ** _VALLEY_NARROWNESS
         return belief.share + self._freedom * evenness * (float(positive.mean()) - belief.share)
 
 

@@ -18,7 +18,7 @@ from polcli.scorers.prior import Tally
 UNIT = 2.5
 # Prior means, deviations and bounds of: the log odds of praise in positive and in negative documents, and the logs of
 # the two classes' concentrations. Content reviewers may complain at length; discontent ones don't praise at length.
-PRIOR_MEANS = np.array([1.6, -1.5, 2.8, 3.4])
+PRIOR_MEANS = np.array([1.4, -1.5, 2.6, 3.4])
 PRIOR_DEVIATIONS = np.array([0.6, 0.28, 0.2, 0.2])
 PRIOR_BOUNDS = np.array([(-0.3, 5), (-5, -0.95), (0, 7), (0, 7)])
 # Those log odds hold for documents with this many observations. Longer ones are less one-sided.
