@@ -15,6 +15,8 @@ from polcli.selection.mixture import Estimate
 POOL_ROUNDS = 2
 # A round whose agreement with the scorer falls by more than this has begun to split by topic.
 MOST_DRIFT = 0.02
+# With fewer, the share and the learned words are partly chance, and the scorer keeps some of its own say.
+FULLY_TRUSTED_RECORDS = 170
 
 
 def self_train(pool: Pool, estimate: Estimate, signals: Signals, known: Bools, folds: Ints) -> tuple[Fit, float]:
@@ -35,6 +37,8 @@ def self_train(pool: Pool, estimate: Estimate, signals: Signals, known: Bools, f
     scores[known] = with_share(belief.scores + taught, share)
     if signals.share is not None:
         scores[known] -= threshold(scores[known], signals.share)
+    elif (trust := known.sum() / FULLY_TRUSTED_RECORDS) < 1:
+        scores = trust * scores + (1 - trust) * estimate.evidence
     fit = _stack(pool, ridge, expit(scores), known, estimate.uses_rules)
     return fit._replace(scores=scores, teaching=teaching), share
 
