@@ -59,4 +59,4 @@ def quantise(model: torch.nn.Module) -> None:
     for layer in model.modules():
         if type(layer) is torch.nn.Linear:
             # The layer itself stays, since some architectures look at its weights.
-            layer.forward = Int8Linear(layer)  # type: ignore[method-assign]
+            vars(layer)["forward"] = Int8Linear(layer)

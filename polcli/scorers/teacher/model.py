@@ -103,7 +103,7 @@ class Teacher:
 
     def _read(self, rows: list[list[int]]) -> Floats:
         width = self._width(rows[0])
-        tokens = torch.tensor([row + [self._pad] * (width - len(row)) for row in rows], device=self._device)
+        tokens = torch.tensor([row + [self._pad or 0] * (width - len(row)) for row in rows], device=self._device)
         mask = torch.tensor([[1] * len(row) + [0] * (width - len(row)) for row in rows], device=self._device)
         with loading.or_usage_error(f"{self.name}: failed on {self._device}", "Try another --device or --teacher."):
             with torch.inference_mode():
