@@ -80,8 +80,8 @@ class HashTable:
         """The number of each hash, or MISSING."""
         keys = self._keys.values
         slots = self._home(hashes)
-        found = self._slots.take(slots).astype(np.intp)
-        pending = np.flatnonzero((keys.take(found) != hashes) & (found != 0))
+        found = self._slots.take(slots, mode="clip").astype(np.intp)
+        pending = np.flatnonzero((keys.take(found, mode="clip") != hashes) & (found != 0))
         slots = slots[pending]
         while len(pending):
             slots += 1

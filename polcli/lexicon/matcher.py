@@ -66,9 +66,9 @@ class Matches:
     _words: Ints
     _search: PatternSearch
 
-    def is_in_class(self, *roles: Role) -> Bools:
+    def is_in_class(self, *roles: Role, at: Ints | slice = slice(None)) -> Bools:
         """For each position, whether its word is in any of these WORD_CLASSES."""
-        return self._search.has_role(*roles).take(self._words)
+        return self._search.has_role(*roles).take(self._words[at])
 
     def of(self, *roles: Role) -> Spans:
         """The matches of entries with any of these roles."""

@@ -4,7 +4,6 @@ import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -17,14 +16,10 @@ _inherited: list[Callable[[Any], Any]] = []
 
 
 def ordered_map(work: Callable[[Piece], Result], pieces: Iterable[Piece], jobs: int) -> Iterator[Result]:
-    pieces = iter(pieces)
-    # The first piece is done here. The workers then inherit what it loaded, and a small input starts none.
-    yield from map(work, islice(pieces, 1 if jobs > 1 else None))
-    if jobs > 1:
-        yield from _in_workers(work, pieces, jobs)
+    return map(work, pieces) if jobs == 1 else _in_workers(work, pieces, jobs)
 
 
-def _in_workers(work: Callable[[Piece], Result], pieces: Iterator[Piece], jobs: int) -> Iterator[Result]:
+def _in_workers(work: Callable[[Piece], Result], pieces: Iterable[Piece], jobs: int) -> Iterator[Result]:
     from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
     from multiprocessing import get_context
 

@@ -1,6 +1,6 @@
 """Which hits an operator, such as "not" or "although", acts on."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -98,10 +98,10 @@ class Scopes:
         return self.hits.within(positions, positions + 1)
 
     @cached_property
-    def _word_marks(self) -> tuple[Bools, Bools, Bools, Bools]:
-        is_in_class = self.hits.matches.is_in_class
-        is_target = self._marks(np.concatenate([self.hits.spans.start, self.of(*SHIFTERS).start]))
-        return is_target, is_in_class(Role.LIGHT, Role.BRIDGE), is_in_class(Role.DEFINITE), is_in_class(Role.BRIDGE)
+    def _targets(self) -> tuple[Bools, _Boundaries]:
+        """What a negator or shifter can act on."""
+        marks = self._marks(np.concatenate([self.hits.spans.start, self.of(*SHIFTERS).start, [-1]]))
+        return marks, _Boundaries(np.flatnonzero(marks))
 
     @cached_property
     def _opinions(self) -> Bools:
@@ -115,18 +115,18 @@ class Scopes:
             return np.minimum(starts + UNTAGGED_NEGATION_REACH, stops)
         ends: Ints = np.minimum(starts + NEGATION_REACH, stops)
         # Only a scope with more than one word, and something to act on, needs chunking.
-        is_target, is_light, is_definite, is_bridge = self._word_marks
-        grid = np.minimum(starts[:, None] + np.arange(NEGATION_REACH), ends[:, None])
-        targets = is_target[grid] & (grid < ends[:, None])
-        open_ = np.flatnonzero(targets[:, 1:].any(axis=1))
-        grid, targets = grid[open_], targets[open_]
+        is_target, target_places = self._targets
+        open_ = np.flatnonzero(target_places.next(starts + 1) < ends)
+        grid = np.minimum(starts[open_, None] + np.arange(NEGATION_REACH), ends[open_, None])
+        targets = is_target[grid] & (grid < ends[open_, None])
+        is_in_class = partial(self.hits.matches.is_in_class, at=grid)
         tags = self.batch.tags(grid.ravel()).reshape(grid.shape)
-        reach = reach_of_next_chunk(tags, targets, is_light[grid], is_definite[grid])
+        reach = reach_of_next_chunk(tags, targets, is_in_class(Role.LIGHT, Role.BRIDGE), is_in_class(Role.DEFINITE))
         first_target = targets.argmax(axis=1)
         is_wide = self.hits.meanings.role[operators.entry[open_]] == Role.NEGATOR_WIDE
-        is_wide |= (is_bridge[grid] & (np.arange(NEGATION_REACH) < np.minimum(reach, first_target)[:, None])).any(
-            axis=1
-        )
+        is_wide |= (
+            is_in_class(Role.BRIDGE) & (np.arange(NEGATION_REACH) < np.minimum(reach, first_target)[:, None])
+        ).any(axis=1)
         # A wide scope goes on past a word that only names the subject: "I don't find the noise annoying".
         first_opinion = self._opinions[grid].argmax(axis=1)
         reach = np.where(is_wide, np.maximum(reach, np.maximum(first_target, first_opinion) + 1), reach)

@@ -39,16 +39,18 @@ class TextCheck:
         self._has_text = False
         self._unseen: set[str] = set()
         self._languages: list[str] = []
+        self._looked_at = 0  # by this process
 
     def look(self, block: Block, source: TextSource) -> Sighting | None:
         if not block.records:
             return None
         records, languages = block.records, list[str]()
-        if len(self._languages) < _RECORDS_JUDGED:
+        if self._looked_at < _RECORDS_JUDGED:
             codes = language_codes()
             for record, text in zip(records, source.texts(block), strict=True):
                 if len(languages) < _RECORDS_JUDGED and text.strip() and (chosen := source.lang_of(record)) in codes:
                     languages.append(_language_of(text[:_CHARACTERS_JUDGED].lower(), chosen, codes))
+            self._looked_at += len(languages)
         return Sighting(
             place=f"{block.source}:{block.lines[0]}",
             wanted=source.fields_of(records[0]),

@@ -23,7 +23,7 @@ _INLINE_TAG = re.compile(
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,10});")
 # A line that goes on in lower case was only wrapped.
 _LINE_END = re.compile(r"\n(?![ \t]{0,8}[a-zß-ÿ])")
-_APOSTROPHE = re.compile("â€™|[’‘ʼ´`\x92]")
+_APOSTROPHE = re.compile("[’‘ʼ´`\x92]")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200c\u200e\u200f\u2060\ufeff\x7f-\x9f]")
 _HASHTAG = re.compile(r"#[^\W\d_]\w*")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
@@ -76,7 +76,8 @@ def token_finder(language: Language) -> Callable[[str], list[str]]:
     find_all = re.compile("|".join(branches)).findall
 
     def find_tokens(chunks: str) -> list[str]:
-        chunks = _INVISIBLE.sub("", _APOSTROPHE.sub("'", normalize("NFC", chunks)))
+        chunks = normalize("NFC", chunks).replace("â€™", "'")
+        chunks = _INVISIBLE.sub("", _APOSTROPHE.sub("'", chunks))
         return find_all(_HASHTAG.sub(lambda tag: _CAMEL_HUMP.sub(" ", tag[0]), chunks))
 
     return find_tokens

@@ -41,7 +41,14 @@ def _kind(word: str) -> Kind:
 
 
 def kinds_of(words: Sequence[str]) -> Ints:
-    return np.array([0 if word.isalnum() else _kind(word) for word in words], dtype=np.uint8)  # 0 is Kind.WORD
+    kinds = np.full(len(words), Kind.WORD, dtype=np.uint8)
+    others = np.flatnonzero(~np.fromiter(map(str.isalnum, words), bool)).tolist()
+    kinds[others] = [_kind(words[index]) for index in others]
+    return kinds
+
+
+def _are_capitalised(spellings: list[str]) -> Bools:
+    return np.fromiter(map(str.istitle, spellings), bool) & (np.fromiter(map(len, spellings), int) > 1)
 
 
 class Vocabulary:
@@ -95,9 +102,7 @@ class Vocabulary:
 
     @property
     def is_capitalised(self) -> Bools:
-        return self.table(
-            "capitalised", lambda new: np.array([len(s) > 1 and s.istitle() for s in self.spellings[new]])
-        )
+        return self.table("capitalised", lambda new: _are_capitalised(self.spellings[new]))
 
     def is_word(self, word: str) -> Bools:
         return self.table(("is", word), lambda new: self.word_hashes[new] == hash_strings([word]))
