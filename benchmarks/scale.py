@@ -30,14 +30,11 @@ def ten_million() -> None:
         table("Ten million reviews, one core", ["", "input", "cost", "reviews a second"], [row])
 
 
-def pagerank() -> None:
+def maxent() -> None:
     with scratch() as folder:
-        run(f"{INPUTS} long 250000 > {folder}/large && head -25000 {folder}/large > {folder}/small")
-        small, large = (run(f"pol-ppr {folder}/{size}") for size in ("small", "large"))
         run(f"pol-ppr --paper {corpus_path('blitzer_dvd')} | pol-select --fraction 0.15 > {folder}/selected")
-        row = [small, large, large.seconds / small.seconds, run(f"pol-train --method maxent {folder}/selected")]
-        header = ["`pol-ppr`, 25,000 long reviews", "250,000", "ratio of times", "MaxEnt, 2,000 reviews"]
-        table("PageRank and MaxEnt, one core", header, [row])
+        cost = run(f"pol-train --method maxent {folder}/selected")
+        table("MaxEnt, one core", ["", "cost"], [["a bootstrap of 2,000 reviews", cost]])
 
 
 def extremes() -> None:
@@ -60,4 +57,4 @@ def extremes() -> None:
 
 
 if __name__ == "__main__":
-    make_named([extremes, million, pagerank, ten_million])
+    make_named([extremes, million, maxent, ten_million])
