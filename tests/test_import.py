@@ -317,3 +317,9 @@ def test_a_lexicon_saved_by_a_spreadsheet(tmp_path, content):
     saved, plain = (run(f"pol-score --lexicon {n}", ["zorp", "not zorp"], tmp_path) for n in ("saved.csv", "plain.tsv"))
     assert saved.records == plain.records
     assert saved.column("pol_label") == ["positive", "negative"]
+
+
+def test_a_review_of_two_lines_with_commas_and_figures_is_one_cell(load):
+    text = "Fine, in our 2-story, 2,300, home, I think\nOverall, it works"
+    data = f'id,text,gold,score,hits\n1,"{text}",positive,8.7,13\n2,Bad,negative,-2.0,1\n'
+    assert [record["text"] for record in load(data.encode(), "in.csv")] == [text, "Bad"]

@@ -102,7 +102,7 @@ def _rows(lines: Iterator[str], dialect: Dialect, source: str) -> Iterator[tuple
     while True:
         try:
             cells = next(reader, None)
-            if len(taken) > 1 and _are_rows(taken, dialect):
+            if cells and len(taken) > 1 and _are_rows(taken, cells, dialect):
                 raise csv.Error
         except csv.Error:
             if sum(map(len, taken)) > MOST_RECORD_BYTES:
@@ -120,12 +120,14 @@ def _rows(lines: Iterator[str], dialect: Dialect, source: str) -> Iterator[tuple
         taken.clear()
 
 
-def _are_rows(lines: list[str], dialect: Dialect) -> bool:
+def _are_rows(lines: list[str], cells: list[str], dialect: Dialect) -> bool:
     """Whether two stray quotes made one cell of several rows: each line is full, with figures in the same columns."""
     rows = [line.split(dialect.delimiter) for line in lines if line.strip()]
     if any(len(row) < dialect.width for row in rows) or len(rows) * dialect.width <= 4:
         return False
-    ends = range(-dialect.width, dialect.width)  # from either end, since the review may hold delimiters
+    # The columns on either side of the long cell, counted from their own end, since it may hold delimiters.
+    long = next((place for place, cell in enumerate(cells) if "\n" in cell or "\r" in cell), 0)
+    ends = [*range(min(long, dialect.width)), *range(max(long + 1 - len(cells), -dialect.width), 0)]
     return dialect.delimiter == "\t" or any(all(is_figure(row[place]) for row in rows) for place in ends)
 
 
