@@ -15,7 +15,7 @@ import polcli
 from benchmarks.corpora import BLITZER, Record, corpus, data_path, unlabelled, with_gold
 from benchmarks.pagerank_tables import german, induced_lexicon, pagerank_defaults, second_paper
 from benchmarks.tables import make_named, table
-from polcli.text.reader import tokenizer
+from polcli.text.tokenizer import Tokenizers
 from tools.treebank import read_treebank
 
 System = Callable[[list[Record]], list[Record]]
@@ -200,7 +200,7 @@ def first_paper() -> None:
 
 def tagger() -> None:
     sentences = read_treebank(data_path("resources/ud/en_ewt/en_ewt-ud-test.conllu.gz"))
-    batch = tokenizer("en").from_tokens([[" ".join(tokens)] for tokens, _ in sentences], [None] * len(sentences))
+    batch = Tokenizers()["en"].from_tokens([[" ".join(tokens)] for tokens, _ in sentences], [None] * len(sentences))
     guessed = np.array([tag for lines in batch.tag_lines() for tag in lines[0].split()])
     gold = np.array([tag for _, tags in sentences for tag in tags])
     f1 = 2 * ((guessed == gold) & (gold == "ADJ")).sum() / ((guessed == "ADJ").sum() + (gold == "ADJ").sum())

@@ -13,7 +13,7 @@ import polcli
 from benchmarks.corpora import BLITZER, Record, corpus, unlabelled, with_gold
 from benchmarks.tables import make_named, table
 from benchmarks.timing import SCRIPT, run, scratch
-from polcli.scorers.teacher import DEFAULT_TEACHER
+from polcli.settings import DEFAULT_TEACHER
 
 TEACHER = os.environ.get("TEACHER", DEFAULT_TEACHER)
 CORES = len(os.sched_getaffinity(0))

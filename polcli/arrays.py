@@ -11,6 +11,11 @@ Bools = NDArray[np.bool_]
 Hashes = NDArray[np.uint64]
 
 
+def view(array: NDArray[Any], kind: type[np.generic]) -> Any:
+    """The array for a loop to index. Uncompiled, a memoryview gives Python's numbers, and NumPy's would overflow."""
+    return np.ascontiguousarray(array, kind).data
+
+
 def offsets(lengths: Ints) -> Ints:
     """Where each run starts, and last of all their total length."""
     result = np.zeros(len(lengths) + 1, dtype=np.intp)

@@ -1,5 +1,10 @@
 """The errors that users can mend. Each message is one line: where, cause, remedy."""
 
+import signal
+
+# Windows has no SIGHUP.
+STOP_SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+
 
 class PolcliError(Exception):
     """Base of every error that polcli raises on purpose."""

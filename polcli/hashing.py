@@ -1,120 +1,173 @@
-"""64-bit hashes of many strings at once, and a table to look them up.
+# cython: boundscheck=False, wraparound=False
+"""64-bit hashes of strings, and a table to look them up.
 
 Model files and the tagger's weights store these hashes, so the functions must never change.
 """
 
 from collections.abc import Sequence
 
+import cython
 import numpy as np
 
-from polcli.arrays import Growing, Hashes, Ints, offsets, run_starts, spans
+from polcli.arrays import Hashes, Ints, view
 
-_ODD = np.uint64(0x9E3779B97F4A7C15)
-_SCRAMBLE = np.uint64(0xD6E8FEB86659FD93)
-_FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], dtype=np.uint64)
-_SLOTS_PER_KEY = 3
 MISSING = -1
+_ALL_BITS = cython.declare(cython.ulonglong, 0xFFFFFFFFFFFFFFFF)  # C's integers wrap around, and Python's must too
+_ODD = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
+_SCRAMBLE = cython.declare(cython.ulonglong, 0xD6E8FEB86659FD93)
+_SLOTS_PER_KEY = 3
+_FEWEST_SLOT_BITS = 10
+
+
+@cython.cfunc
+@cython.inline
+def _mix(value: cython.ulonglong) -> cython.ulonglong:
+    value = value * _ODD & _ALL_BITS
+    return (value ^ value >> 32) * _SCRAMBLE & _ALL_BITS
+
+
+@cython.cfunc
+@cython.inline
+def _combine(first: cython.ulonglong, second: cython.ulonglong) -> cython.ulonglong:
+    return ((first ^ first >> 31) * _ODD + second) & _ALL_BITS
 
 
 def mix(values: Hashes) -> Hashes:
-    """Scramble in place, one to one."""
-    values *= _ODD
-    values ^= values >> np.uint64(32)
-    values *= _SCRAMBLE
-    return values
-
-
-def combine(first: Hashes, second: Hashes) -> Hashes:
-    """The hash of an ordered pair."""
-    result = first >> np.uint64(31)
-    result ^= first
-    result *= _ODD
-    result += second
+    """Scramble each value, one to one."""
+    result = np.array(values, dtype=np.uint64)
+    mixed: cython.ulonglong[::1] = result.data
+    for index in range(len(mixed)):
+        mixed[index] = _mix(mixed[index])
     return result
 
 
+def combine(firsts: Hashes, seconds: Hashes) -> Hashes:
+    """The hash of each ordered pair. One second value serves for all."""
+    result = np.array(firsts, dtype=np.uint64)
+    pairs: cython.ulonglong[::1] = result.data
+    others: cython.ulonglong[::1] = view(seconds, np.uint64)
+    step: cython.Py_ssize_t = len(others) > 1
+    for index in range(len(pairs)):
+        pairs[index] = _combine(pairs[index], others[index * step])
+    return result
+
+
+def hash_neighbours(hashes: Hashes, sequence: Ints) -> Hashes:
+    """The hash of each item of the sequence with the next one. The items are indices into `hashes`."""
+    hash_of: cython.ulonglong[::1] = view(hashes, np.uint64)
+    items: cython.int[::1] = view(sequence, np.int32)
+    result = np.empty(len(items) - 1, dtype=np.uint64)
+    pairs: cython.ulonglong[::1] = result.data
+    for index in range(len(pairs)):
+        pairs[index] = _combine(hash_of[items[index]], hash_of[items[index + 1]])
+    return result
+
+
+@cython.cfunc
+@cython.inline
+def _eight_bytes(data: bytes, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.ulonglong:
+    """As a little-endian number; fewer if `end` comes first."""
+    value: cython.ulonglong = 0
+    for index in range(min(start + 8, end) - 1, start - 1, -1):
+        byte: cython.uchar = data[index]
+        value = value << 8 | byte
+    return value
+
+
 def hash_spans(data: bytes, starts: Ints, lengths: Ints) -> Hashes:
-    """Hash each span of `data`, eight bytes at a step."""
-    words = np.ndarray(len(data) + 1, dtype="<u8", buffer=data + bytes(8), strides=(1,))
-    hashes = mix(words[starts] & _FIRST_BYTES.take(lengths, mode="clip"))
-    long = np.flatnonzero(lengths > 8)
-    if len(long):
-        counts = (lengths[long] - 1) >> 3
-        skipped = 8 * spans(np.ones(len(long), dtype=np.intp), counts)
-        rest = words[np.repeat(starts[long], counts) + skipped]
-        rest &= _FIRST_BYTES.take(np.repeat(lengths[long], counts) - skipped, mode="clip")
-        rest += skipped.astype(np.uint64) * _SCRAMBLE
-        hashes[long] = combine(hashes[long], np.add.reduceat(mix(rest), offsets(counts)[:-1]))
-    return hashes
+    start_of: cython.Py_ssize_t[::1] = view(starts, np.intp)
+    length_of: cython.Py_ssize_t[::1] = view(lengths, np.intp)
+    result = np.empty(len(start_of), dtype=np.uint64)
+    hashes: cython.ulonglong[::1] = result.data
+    skipped: cython.Py_ssize_t
+    for index in range(len(hashes)):
+        start, end = start_of[index], start_of[index] + length_of[index]
+        hashes[index] = _mix(_eight_bytes(data, start, end))
+        if end - start > 8:
+            rest: cython.ulonglong = 0
+            for skipped in range(8, end - start, 8):
+                rest += _mix((_eight_bytes(data, start + skipped, end) + skipped * _SCRAMBLE) & _ALL_BITS)
+            hashes[index] = _combine(hashes[index], rest)
+    return result
 
 
 def pack(strings: Sequence[str]) -> tuple[bytes, Ints, Ints]:
     """UTF-8 bytes, starts and lengths of strings that hold no line feed."""
-    data = "\n".join([*strings, ""]).encode(errors="ignore")
+    data = "\n".join([*strings, ""]).encode("utf-8", "ignore")
     ends = np.flatnonzero(np.frombuffer(data, dtype=np.uint8) == ord("\n"))
-    lengths = np.diff(ends, prepend=-1) - 1
-    return data, ends - lengths, lengths
+    starts = np.concatenate([[0], ends + 1])[: len(ends)]
+    return data, starts, ends - starts
 
 
 def hash_strings(strings: Sequence[str]) -> Hashes:
     return hash_spans(*pack(strings))
 
 
+@cython.final
+@cython.cclass
 class HashTable:
-    """Numbers distinct hashes in the order they are added. Open addressing, a whole array a step."""
+    """Numbers distinct hashes in the order they are added. Open addressing, from a slot that the top bits choose."""
+
+    _keys: cython.ulonglong[::1]  # from 1 on, since a slot that holds 0 is empty
+    _slots: cython.int[::1]
+    _shift: cython.int
+    _count: cython.Py_ssize_t
 
     def __init__(self, keys: Hashes | None = None) -> None:
-        # Entry 0 stands for an empty slot, so that a look-up needs no branch.
-        self._keys = Growing(np.zeros(1, dtype=np.uint64))
-        self._slots = np.zeros(0, dtype=np.int32)
-        self._add(np.zeros(0, dtype=np.uint64) if keys is None else keys)
+        self._store(np.zeros(0, dtype=np.uint64) if keys is None else keys)
 
     def __len__(self) -> int:
-        return len(self.keys)
+        return self._count
 
     @property
     def keys(self) -> Hashes:
-        return self._keys.values[1:]
+        return np.asarray(self._keys)[1 : self._count + 1]
 
     def find(self, hashes: Hashes) -> Ints:
         """The number of each hash, or MISSING."""
-        keys = self._keys.values
-        slots = self._home(hashes)
-        found = self._slots.take(slots, mode="clip").astype(np.intp)
-        pending = np.flatnonzero((keys.take(found, mode="clip") != hashes) & (found != 0))
-        slots = slots[pending]
-        while len(pending):
-            slots += 1
-            found[pending] = entries = self._slots.take(slots, mode="wrap")
-            again = np.flatnonzero((keys.take(entries) != hashes[pending]) & (entries != 0))
-            pending, slots = pending[again], slots[again]
-        found -= 1
-        return found
+        wanted: cython.ulonglong[::1] = view(hashes, np.uint64)
+        result = np.empty(len(wanted), dtype=np.int32)
+        numbers: cython.int[::1] = result.data
+        for index in range(len(wanted)):
+            numbers[index] = self._slots[self._slot_of(wanted[index])] - 1
+        return result
 
     def intern(self, hashes: Hashes) -> tuple[Ints, Ints]:
-        """The number of each hash, adding the new ones; and an index into `hashes` for each of those."""
-        found = self.find(hashes)
-        new = np.flatnonzero(found == MISSING)
-        new = new[np.argsort(hashes[new])]
-        firsts = run_starts(hashes[new])
-        found[new] = len(self) + np.repeat(np.arange(len(firsts)), np.diff(firsts, append=len(new)))
-        self._add(hashes[new[firsts]])
-        return found, new[firsts]
+        """The number of each hash, adding the new ones; and where in `hashes` each of those first stands."""
+        wanted: cython.ulonglong[::1] = view(hashes, np.uint64)
+        result, new = self.find(hashes), np.empty(len(wanted), dtype=np.int32)
+        numbers: cython.int[::1] = result.data
+        firsts: cython.int[::1] = new.data
+        known = self._count
+        for index in range(len(wanted)):
+            if numbers[index] < 0:
+                if self._count + 1 == len(self._keys):
+                    self._store(self.keys)
+                slot = self._slot_of(wanted[index])
+                if self._slots[slot] == 0:
+                    firsts[self._count - known] = index
+                    self._count += 1
+                    self._keys[self._count] = wanted[index]
+                    self._slots[slot] = self._count
+                numbers[index] = self._slots[slot] - 1
+        return result, new[: self._count - known]
 
-    def _home(self, hashes: Hashes) -> Ints:
-        return (hashes >> np.uint64(65 - len(self._slots).bit_length())).view(np.int64)
+    @cython.cfunc
+    @cython.inline
+    def _slot_of(self, key: cython.ulonglong) -> cython.Py_ssize_t:
+        """The slot that holds the key, or else the empty one where it belongs."""
+        slot: cython.Py_ssize_t = key >> self._shift
+        # One test instead of two: whether a key is there can't be foreseen, but that its slot is not another's can.
+        while min(self._keys[self._slots[slot]] ^ key, cython.cast(cython.ulonglong, self._slots[slot])):
+            slot = (slot + 1) & (len(self._slots) - 1)
+        return slot
 
-    def _add(self, new: Hashes) -> None:
-        first = len(self) + 1
-        self._keys.extend(new)
-        if len(self._slots) <= len(self) * _SLOTS_PER_KEY:
-            self._slots = np.zeros(1 << max(16, (len(self) * _SLOTS_PER_KEY).bit_length()), dtype=np.int32)
-            first = 1
-        # Backwards, so that the earliest (commonest) key wins a contested slot.
-        entries = np.arange(len(self), first - 1, -1, dtype=np.int32)
-        slots = self._home(self._keys.values[entries])
-        while len(entries):
-            free = self._slots[slots] == 0
-            self._slots[slots[free]] = entries[free]
-            lost = np.flatnonzero(self._slots[slots] != entries)
-            entries, slots = entries[lost], (slots[lost] + 1) % len(self._slots)
+    def _store(self, keys: Hashes) -> None:
+        """Start afresh with these keys, and room for more."""
+        bits = max(_FEWEST_SLOT_BITS, ((len(keys) + 2) * _SLOTS_PER_KEY).bit_length())
+        store = np.zeros((1 << bits) // _SLOTS_PER_KEY + 1, dtype=np.uint64)
+        store[1 : len(keys) + 1] = keys
+        self._keys, self._slots = store.data, np.zeros(1 << bits, dtype=np.int32).data
+        self._shift, self._count = 64 - bits, len(keys)
+        for entry in range(1, self._count + 1):
+            self._slots[self._slot_of(self._keys[entry])] = entry

@@ -10,6 +10,7 @@ from polcli.records.block import Block
 from polcli.records.texts import TextSource
 from polcli.scorers.graph.pagerank import pagerank
 from polcli.scorers.graph.ppr import ppr
+from polcli.scorers.graph.runs import Runs
 from polcli.scorers.rules import Lexicons
 from polcli.settings import PageRank
 
@@ -27,13 +28,19 @@ def folder(tmp_path):
     return tmp_path
 
 
+def one_run_a_link(weights):
+    documents, terms = np.indices(weights.shape, dtype=np.int32).reshape(2, -1)
+    bounds = np.arange(weights.size + 1, dtype=np.int32)
+    return Runs(len(weights), documents, weights.ravel().astype(np.float32), bounds, terms)
+
+
 @pytest.mark.parametrize("damping", [0.3, 0.85])
 def test_ranks_are_the_dense_eigenvector(damping):
     random = np.random.default_rng(0)
     terms = np.triu(random.random((9, 9)) * (random.random((9, 9)) < 0.4), 1)
     terms, documents = terms + terms.T, random.random((5, 9))
     teleport = random.dirichlet(np.ones(9), 2).T
-    ranks = np.vstack(pagerank(sparse.csr_array(terms), sparse.csr_array(documents), teleport, damping))
+    ranks = np.vstack(pagerank(sparse.csr_array(terms), [one_run_a_link(documents)], teleport, damping))
     weights = np.block([[terms, documents.T], [documents, np.zeros((5, 5))]])
     for run_ranks, restart in zip(ranks.T, teleport.T, strict=True):
         walk = damping * weights / weights.sum(axis=0) + (1 - damping) * np.pad(restart, (0, 5))[:, None]

@@ -10,9 +10,9 @@ from polcli.errors import InputError
 from polcli.evaluation.outcomes import read_labels
 from polcli.records.block import Block
 from polcli.records.texts import TextSource
-from polcli.report import sample
-from polcli.report.dates import Dates
-from polcli.report.shares import trend
+from polcli.reporting import sample
+from polcli.reporting.dates import Dates
+from polcli.reporting.shares import trend
 
 ONE = {"text": "Good.", "pol_label": "positive", "day": "01/02/2024"}
 

@@ -6,7 +6,7 @@ from shell import run
 
 import polcli
 from polcli.hashing import MISSING, HashTable, hash_strings
-from polcli.text import chunks
+from polcli.text import tokenizer as tokenizing
 from polcli.text.language import language
 from polcli.text.tokenizer import Tokenizer
 
@@ -74,7 +74,7 @@ def test_a_text_is_read_alike_alone_in_company_and_from_its_own_tokens(texts):
 def test_a_full_cache_changes_nothing(monkeypatch, reviews):
     texts = [record["text"] for record in reviews[:60]]
     expected = Tokenizer(language("en")).from_texts(texts).token_lines()
-    monkeypatch.setattr(chunks, "_MOST_CHUNKS", 20)
+    monkeypatch.setattr(tokenizing, "MOST_TYPES", 250)
     tokenizer = Tokenizer(language("en"))
     batches = [tokenizer.from_texts([text]) for text in texts]
     assert len({id(batch.vocabulary) for batch in batches}) > 10

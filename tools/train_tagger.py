@@ -7,9 +7,11 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import SGDClassifier
 
+from polcli.arrays import Ints
 from polcli.text.language import language
-from polcli.text.spelling import BREAK_MARK, words_of
-from polcli.text.tagger import TAGS, WINDOW, features, window
+from polcli.text.markup import BREAK_MARK
+from polcli.text.spelling import words_of
+from polcli.text.tagger import TAGS, WINDOW, features
 from tools.treebank import Sentence, read_treebank
 
 PENALTY = 1e-6
@@ -30,6 +32,12 @@ def join_hyphens(sentence: Sentence) -> Sentence:
             tokens.append(token)
             tags.append(tag)
     return tokens, tags
+
+
+def window(tokens: Ints, positions: Ints) -> Ints:
+    """A row of types for each offset of WINDOW. Type 0 is the sentence break, and hides what lies behind it."""
+    far_left, left, middle, right, far_right = (tokens.take(positions + step, mode="clip") for step in WINDOW)
+    return np.array([far_left * (left != 0), left, middle, right, far_right * (right != 0)])
 
 
 def main(treebank: Path, output: Path) -> None:
@@ -73,7 +81,7 @@ def main(treebank: Path, output: Path) -> None:
     weights = np.round(weights * 63 / np.abs(weights).max()).astype(np.int8)
     # Every word stays, since the list also tells "good" from "god" in "goooood".
     kept = np.union1d(np.flatnonzero(weights.any(axis=(1, 2))), rows[:, 0])
-    np.savez_compressed(output, features=keys[kept], weights=np.vstack([weights[kept], 0 * weights[:1]]))
+    np.savez_compressed(output, features=keys[kept], weights=weights[kept])
     print(f"{output}: {len(kept)} features")
 
 

@@ -6,6 +6,7 @@ import os
 import re
 import signal
 import sys
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from types import FrameType
@@ -14,11 +15,10 @@ from typing import Any, NoReturn
 import typer
 
 from polcli import __version__
-from polcli.errors import InputError, UpstreamError, UsageError
+from polcli.errors import STOP_SIGNALS, InputError, UpstreamError, UsageError
 
 BAD_DATA = 1
 BAD_CALL = 2
-_STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -37,7 +37,7 @@ def _stop(number: int, frame: FrameType | None) -> NoReturn:
 
 
 def _set_up_process() -> None:
-    for number in _STOPS:
+    for number in STOP_SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _stop)
     # Nothing here gains from threads of linear algebra, and starting them takes longer than a small job.
@@ -71,6 +71,7 @@ class Command:
 
     def __call__(self) -> None:
         _set_up_process()
+        warnings.formatwarning = lambda message, *place, **line: printable(f"{self.name}: {message}") + "\n"
         if sys.argv[1:] == ["--version"]:
             typer.echo(f"{self.name} {__version__}")
             return
@@ -102,7 +103,7 @@ class Command:
     def _tell_next_command(self, message: str) -> None:
         """Or it would take a failure for the end of its input."""
         if self._writes_records and not os.isatty(1):
-            for number in _STOPS:
+            for number in STOP_SIGNALS:
                 signal.signal(number, signal.SIG_DFL)
             with suppress(OSError):
                 Output.write(b"\n" * Output.in_line + json.dumps({"pol_error": message}).encode() + b"\n")

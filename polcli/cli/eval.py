@@ -39,8 +39,8 @@ def command(
     from polcli.evaluation.outcomes import evaluate
 
     with Job(files, skip_bad=skip_bad, quiet=quiet, reads_text=False) as job:
-        others = Job([against], quiet=True, reads_text=False).blocks() if against else None
-        result = evaluate(job.blocks(), gold, gold_range, by, others, three_way)
+        others = Job([against], quiet=True, reads_text=False).intake.blocks() if against else None
+        result = evaluate(job.intake.blocks(), gold, gold_range, by, others, three_way)
         if os.isatty(1) and not as_json:
             from polcli.cli.eval_tables import render
 

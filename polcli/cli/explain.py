@@ -11,7 +11,7 @@ from polcli.errors import UsageError
 @as_command("pol-explain")
 def command(
     files: o.Files = None,
-    top: Annotated[int, Option(metavar="N", min=1, help="How many phrases to list for each class.")] = 50,
+    top: Annotated[int, Option(metavar="N", help="How many phrases to list for each class.")] = 50,
     model: Annotated[
         Path | None, Option(metavar="FILE", help="List this model's weightiest phrases, and read no records.")
     ] = None,
@@ -36,30 +36,15 @@ def command(
     """
     from polcli.cli.job import Job
     from polcli.learn.model_file import read_model
-    from polcli.records.atomic import check_writable, replacing
     from polcli.records.jsonl import encode
-    from polcli.report.new_entries import lexicon_text
-    from polcli.report.ngrams import AGREES, by_association, by_weight
+    from polcli.reporting.explain import explain
+    from polcli.reporting.ngrams import AGREES
     from polcli.scorers.rules import Lexicons
-    from polcli.text.language import language
 
     if model and files:
         raise UsageError("--model reads no records. Give either a model or files.")
-    lexicons = Lexicons(lexicon or (), add_lexicon or ())
     with Job([model] if model else files, text_field, lang, skip_bad, quiet) as job:
-        if words:
-            check_writable(job.checked_output(words))
-            if words.resolve() in [path.resolve() for path in (lexicon or []) + (add_lexicon or [])]:
-                raise UsageError(f"{words} is also a lexicon in use, and would be lost. Name another file.")
-        if model:
-            loaded = read_model(model)
-            if words and loaded.grams.stems and not language(loaded.lang).matches_stems:
-                raise UsageError(f"{model} holds stems, and --words needs words. Give the labelled records instead.")
-            rows, code = by_weight(loaded, lexicons, top), loaded.lang
-        else:
-            rows, code = by_association(job.blocks(), job.source, lexicons, top)
-        if words:
-            with replacing(words) as file:
-                file.write(lexicon_text(rows, code, lexicons).encode())
+        subject = read_model(model) if model else job.intake
+        rows = explain(subject, Lexicons(lexicon, add_lexicon), top, words and job.checked_output(words))
         job.say(f"{len(rows):,} phrases, {sum(row['lexicon'] != AGREES for row in rows):,} of them new to the lexicon")
         job.send(encode(rows))

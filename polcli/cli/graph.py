@@ -24,13 +24,13 @@ def command(
     Example: pol-graph articles.txt.gz reviews.jsonl > shop.graph
     """
     from polcli.cli.job import Job
+    from polcli.records.sources import read_lines
     from polcli.scorers.graph.files import encode_graph
     from polcli.scorers.graph.links import count_links
     from polcli.scorers.graph.plain_text import as_jsonl
-    from polcli.scorers.rules import Lexicons
 
     with Job(files, text_field, lang, skip_bad, quiet, jobs, gives_labels=False) as job:
-        job.lines = as_jsonl(job.lines, text)
-        graph = count_links(job.blocks(), job.source, Lexicons())
+        job.read_from(as_jsonl(read_lines(job.files), text))
+        graph = count_links(job.intake)
         job.send(encode_graph(graph))
         job.say(f"{sum(links.total() for links in graph.values()):,} links, {sum(map(len, graph.values())):,} distinct")

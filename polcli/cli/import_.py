@@ -23,5 +23,5 @@ def command(
     from polcli.records.tables.importer import import_lines
 
     with Job(files, lang=lang, skip_bad=skip_bad, quiet=quiet, reads_text=False, gives_labels=False) as job:
-        job.lines = import_lines(files, text_field, encoding, delimiter, job.say)
-        job.write(job.blocks())
+        job.read_from(import_lines(files, text_field, encoding, delimiter, job.say))
+        job.write(job.intake.blocks())

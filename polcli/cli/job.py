@@ -3,29 +3,26 @@
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
-from typing import BinaryIO, Self
+from typing import Self
 
 import typer
 
 from polcli.cli.command import Output, printable
 from polcli.cli.progress import Progress
 from polcli.errors import InputError, UsageError
-from polcli.records.atomic import check_writable
+from polcli.records.atomic import check_not_input
 from polcli.records.block import Block, is_nested
 from polcli.records.fields import LABEL, MIXED, NEGATIVE, POSITIVE
-from polcli.records.intake import read_block
 from polcli.records.jsonl import Lines, encode, parse
 from polcli.records.sources import STDIN, read_lines
-from polcli.records.spool import Packed
 from polcli.records.texts import TextSource
-from polcli.records.workers import Piece, Result, ordered_map
-from polcli.text.checks import Sighting, TextCheck
-from polcli.text.language import language
+from polcli.records.workers import Piece, ordered_map
+from polcli.text.intake import Intake, Step
+from polcli.text.reader import text_source
 
-Step = Callable[[Block], None]
 _Encoded = tuple[bytes, Counter[str | None]]
 _EXPORT_SUFFIXES = (".csv", ".tsv", ".xlsx", ".gz")
 _MOST_HELD_BYTES = 8 << 20
@@ -63,44 +60,46 @@ class Job:
         self.files = files or [STDIN]
         if self.files == [STDIN] and (sys.stdin is None or sys.stdin.isatty()):
             raise UsageError("no input. Name a file, or pipe records in; --help says more.")
-        self.source = TextSource(tuple(text_field or ()), lang and language(lang.lower()).code)
-        self.lines: Iterable[Lines] = read_lines(self.files)
         self._name = Path(sys.argv[0]).name
-        self._reads_text, self._gives_labels = reads_text, gives_labels
-        self._quiet, self._jobs = quiet, jobs
-        self._check = TextCheck()
+        self._gives_labels, self._quiet = gives_labels, quiet
         self.labels: Counter[str | None] = Counter()
         self._notes: list[str] = []
-        self._skipped = 0
-        self._resources = ExitStack()
-        self._skip_path = skip_bad
-        self._skip_file = self._open_skip_file(skip_bad) if skip_bad else None
-        self._progress = self._resources.enter_context(Progress(self._name, self.files, quiet))
+        self._progress = Progress(self._name, self.files, quiet)
+        if skip_bad and _holds_reviews(self.checked_output(skip_bad)):
+            raise UsageError(f"--skip-bad {skip_bad}: that file holds data. Name a file for the bad lines.")
+        self.intake = Intake((), text_source(text_field, lang), reads_text, skip_bad, jobs)
+        self.read_from(read_lines(self.files))
+
+    @property
+    def source(self) -> TextSource:
+        return self.intake.source
+
+    def read_from(self, pieces: Iterable[Lines]) -> None:
+        def tracked() -> Iterator[Lines]:
+            for lines in pieces:
+                self._progress.advance(lines)
+                yield lines
+            self._progress.working()
+
+        self.intake.pieces = tracked()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> bool:
-        self._resources.close()
+        self._progress.stop()
         if error is None and not self._quiet and (summary := self._summary()):
             typer.echo(printable(f"{self._name}: {summary}"), err=True)
         return isinstance(error, BrokenPipeError)  # the reader has all that it wants
 
     def checked_output(self, path: Path) -> Path:
-        if path.is_file() and any(file.is_file() and file.samefile(path) for file in self.files):
-            raise UsageError(f"{path} is also an input, and would be lost. Name another file.")
-        check_writable(path)
+        check_not_input(path, self.files)
         return path
 
     def checked_model_path(self, path: Path | None) -> Path | None:
         if path and _holds_reviews(self.checked_output(path)):
             raise UsageError(f"--save-model {path}: that file holds data, which would be lost. Name the model's file.")
         return path
-
-    def _open_skip_file(self, path: Path) -> BinaryIO:
-        if _holds_reviews(self.checked_output(path)):
-            raise UsageError(f"--skip-bad {path}: that file holds data. Name a file for the bad lines.")
-        return self._resources.enter_context(path.open("ab"))
 
     def say(self, note: str) -> None:
         self._notes.append(note)
@@ -113,41 +112,8 @@ class Job:
             counts[0] += ": " + ", ".join(
                 f"{self.labels[key]:,} {name}" for key, name in names.items() if self.labels[key]
             )
-        skipped = [f"bad lines: {self._skipped:,}, saved in {self._skip_path}"] * (self._skipped > 0)
+        skipped = [f"bad lines: {self.intake.skipped:,}, saved in {self.intake.skip_bad}"] * (self.intake.skipped > 0)
         return "; ".join(counts + self._notes + skipped)
-
-    def _tracked_lines(self) -> Iterator[Lines]:
-        for lines in self.lines:
-            self._progress.advance(lines)
-            yield lines
-        self._progress.working()
-
-    def _read(self, step: Step | None, finish: Callable[[Block], Result], jobs: int) -> Iterator[Result]:
-        def work(lines: Lines) -> tuple[Result, int, list[bytes], Sighting | None]:
-            block, skipped = read_block(lines, self.source, self._reads_text, self._skip_file is not None)
-            sighting = self._check.look(block, self.source) if self._reads_text else None
-            if step and block.records:
-                step(block)
-            return finish(block), len(block), skipped, sighting
-
-        total = 0
-        for result, count, skipped, sighting in ordered_map(work, self._tracked_lines(), jobs):
-            total += count
-            self._check.add(sighting)
-            if self._skip_file and skipped:
-                self._skip_file.writelines(line + b"\n" for line in skipped)
-                self._skip_file.flush()
-                self._skipped += len(skipped)
-            yield result
-        if self._skipped and not total:
-            raise InputError(f"every line is bad; they are in {self._skip_path}. If it is not JSONL, use pol-import.")
-        self._check.finish()
-
-    def blocks(self, step: Step | None = None) -> Iterator[Block]:
-        """The input, after `step`."""
-        if self._jobs == 1:
-            return filter(len, self._read(step, lambda block: block, 1))
-        return filter(len, map(Packed.block, self._read(step, Packed.of, self._jobs)))
 
     def _encoded(self, block: Block) -> _Encoded:
         return encode(block.records), Counter(block.values(LABEL) if self._gives_labels else {None: len(block)})
@@ -162,7 +128,7 @@ class Job:
         for data, labels in results:
             self.labels += labels
             held.append(data)
-            if not self._check.is_in_doubt or sum(map(len, held)) > _MOST_HELD_BYTES:
+            if not self.intake.check.is_in_doubt or sum(map(len, held)) > _MOST_HELD_BYTES:
                 self.send(b"".join(held))
                 held.clear()
         self.send(b"".join(held))
@@ -171,8 +137,13 @@ class Job:
         self._send_all(map(self._encoded, blocks))
 
     def write_mapped(self, make: Callable[[Piece], Block], pieces: Iterable[Piece]) -> None:
-        self._send_all(ordered_map(lambda piece: self._encoded(make(piece)), pieces, self._jobs))
+        self._send_all(ordered_map(lambda piece: self._encoded(make(piece)), pieces, self.intake.jobs))
 
     def stream(self, step: Step) -> None:
         """Apply `step` to each block as it arrives, and write it."""
-        self._send_all(self._read(step, self._encoded, self._jobs))
+
+        def work(block: Block) -> _Encoded:
+            step(block)
+            return self._encoded(block)
+
+        self._send_all(self.intake.map(work))

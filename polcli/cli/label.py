@@ -6,7 +6,7 @@ from typer import Option
 from polcli.cli import options as o
 from polcli.cli.command import as_command
 from polcli.errors import UsageError
-from polcli.settings import Selection, Training
+from polcli.settings import Labelling, Selection, Training
 
 
 @as_command("pol-label")
@@ -21,7 +21,7 @@ def command(
     teacher: Annotated[
         str | None, Option(metavar="NAME_OR_FOLDER", help="Also learn from this pretrained model, as with pol-teach.")
     ] = None,
-    budget: Annotated[int | None, Option(metavar="N", min=1, help="With --teacher: it reads only N texts.")] = None,
+    budget: Annotated[int | None, Option(metavar="N", help="With --teacher: it reads only N texts.")] = None,
     seed: o.Seed = 0,
     cluster: o.ClusterAddress = None,
     output: o.OutputFolder = None,
@@ -43,27 +43,26 @@ def command(
     Example: pol-label reviews.csv --save-model shop.model > labelled.jsonl
     """
     from polcli.cli.job import Job
-    from polcli.cli.sharded import connect
-    from polcli.cli.training import save_after, scored_blocks, train_and_write
-    from polcli.learn.train import Trainer
+    from polcli.cli.training import save_after, write_trained
+    from polcli.cluster.connect import connect
+    from polcli.learn.corpus import Corpus
+    from polcli.learn.label import Bootstrap
     from polcli.records.tables.importer import import_lines
     from polcli.scorers.rules import Lexicons
 
     is_sharded = bool(cluster or output)
-    if budget and not teacher:
-        raise UsageError("--budget limits a teacher. Name one with --teacher.")
+    settings = Training(three_way=three_way, seed=seed), Selection(ratio=ratio), Labelling(dictionary, teacher, budget)
     if is_sharded and (teacher or dictionary or encoding or delimiter):
         raise UsageError("--cluster takes JSONL and no --teacher or --dictionary. Train locally, then use pol-predict.")
     paths = list(map(Path, files or ()))
     with Job(paths, text_field if is_sharded else None, lang, skip_bad, quiet, jobs) as job:
-        lexicons = Lexicons(lexicon or (), add_lexicon or ())
-        prior = Lexicons() if dictionary and lexicon else lexicons  # that lexicon is English, and the reviews are not
-        trainer = Trainer(job.source, prior, Training(three_way=three_way, seed=seed), job.say, Selection(ratio=ratio))
+        bootstrap = Bootstrap(job.source, Lexicons(lexicon, add_lexicon), *settings, job.say)
         model_path = job.checked_model_path(save_model)
         if is_sharded:
-            with connect(job, cluster, files, output, skip_bad) as workers:
-                trained = workers.train(trainer)
+            with connect(cluster, files or (), output, job.intake, job.say) as workers:
+                trained = workers.train(bootstrap.trainer)
                 save_after(lambda: job.labels.update(workers.label(trained)), trained, model_path, job)
         else:
-            job.lines = import_lines(paths, text_field, encoding, delimiter, job.say)
-            train_and_write(job, scored_blocks(job, lexicons, dictionary, teacher, budget), trainer, model_path)
+            job.read_from(import_lines(paths, text_field, encoding, delimiter, job.say))
+            with Corpus(bootstrap.trainer.surveyor) as corpus:
+                write_trained(job, bootstrap.run(job.intake, corpus), corpus, model_path)

@@ -20,11 +20,9 @@ SkipBad = Annotated[
     Path | None, Option("--skip-bad", metavar="FILE", help="Go on after a bad line, and add it to FILE unchanged.")
 ]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="No progress and no summary.")]
-Jobs = Annotated[
-    int, Option("--jobs", "-j", metavar="N", min=1, max=256, help="How many processes may work on records.")
-]
+Jobs = Annotated[int, Option("--jobs", "-j", metavar="N", help="How many processes may work on records.")]
 Explain = Annotated[
-    bool, Option("--explain", help="Add pol_evidence: the phrases that counted, with weights and rules.")
+    bool, Option("--explain", help="Add pol_evidence: the phrases that counted, with places, weights and rules.")
 ]
 LexiconPaths = Annotated[
     list[Path] | None,

@@ -5,7 +5,6 @@ from typer import Option
 
 from polcli.cli import options as o
 from polcli.cli.command import as_command
-from polcli.errors import UsageError
 from polcli.settings import DAMPING, PAPER_DAMPING, PageRank
 
 
@@ -52,9 +51,8 @@ def command(
     from polcli.scorers.graph.ppr import ppr
     from polcli.scorers.rules import Lexicons
 
-    settings = PageRank(paper, two_stage, tuple(graph or ()), dictionary, bool(dictionary and lexicon), words, damping)
-    read = [*settings.graphs, *(lexicon or ()), *(add_lexicon or ()), *filter(None, [dictionary])]
     with Job(files, text_field, lang, skip_bad, quiet, jobs) as job:
-        if words and job.checked_output(words).resolve() in map(Path.resolve, read):
-            raise UsageError(f"{words} is also an input, and would be lost. Name another file.")
-        job.write(ppr(job.blocks(), job.source, Lexicons(lexicon or (), add_lexicon or ()), settings, job.say))
+        settings = PageRank(
+            paper, two_stage, tuple(graph or ()), dictionary, words and job.checked_output(words), damping
+        )
+        job.write(ppr(job.intake.blocks(), job.source, Lexicons(lexicon, add_lexicon), settings, job.say))

@@ -28,15 +28,15 @@ def command(
     Example: pol-predict --model shop.model today.jsonl
     """
     from polcli.cli.job import Job
-    from polcli.cli.sharded import connect
+    from polcli.cluster.connect import connect
     from polcli.learn.model_file import read_model
     from polcli.learn.predict import predict_block, source_for
 
     loaded = read_model(model)
     with Job(list(map(Path, files or ())), text_field, None, skip_bad, quiet, jobs) as job:
-        job.source = source_for(loaded, job.source)
+        job.intake.source = source_for(loaded, job.source)
         if cluster or output:
-            with connect(job, cluster, files, output, skip_bad) as workers:
+            with connect(cluster, files or (), output, job.intake, job.say) as workers:
                 job.labels += workers.predict(loaded, explain, keep_tokens)
         else:
             job.stream(lambda block: predict_block(block, loaded, job.source, explain, keep_tokens))

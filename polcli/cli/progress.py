@@ -4,7 +4,7 @@ import os
 import stat
 import time
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from polcli.records.jsonl import Lines
 
@@ -26,12 +26,6 @@ class Progress:
         self._bytes = self._lines = 0
         self._bar: Any = None
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self._stop()
-
     def advance(self, lines: Lines) -> None:
         if self._is_wanted:
             self._bytes += len(lines.data)
@@ -45,7 +39,7 @@ class Progress:
 
     def make_way(self) -> None:
         if self._is_wanted and os.isatty(1):
-            self._stop()
+            self.stop()
 
     def _show(self, text: str, total: int | None) -> None:
         if self._bar is None:
@@ -61,7 +55,7 @@ class Progress:
         task.total = total
         self._bar.update(task.id, description=f"{self._name}: {text}", completed=self._bytes)
 
-    def _stop(self) -> None:
+    def stop(self) -> None:
         self._is_wanted = False
         if self._bar is not None:
             self._bar.stop()

@@ -29,6 +29,5 @@ def command(
     from polcli.cli.job import Job
     from polcli.selection.rank import rank
 
-    reads_text = norm in (Norm.WORDS, Norm.SQRT, Norm.SENTENCES)
-    with Job(files, text_field, lang, skip_bad, quiet, jobs, reads_text=reads_text, gives_labels=False) as job:
-        job.write(rank(job.blocks(), job.source, norm))
+    with Job(files, text_field, lang, skip_bad, quiet, jobs, gives_labels=False) as job:
+        job.write(rank(job.intake, norm))

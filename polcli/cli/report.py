@@ -1,4 +1,3 @@
-import json
 import os
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +7,7 @@ from typer import Option
 from polcli.cli import options as o
 from polcli.cli.command import as_command
 from polcli.errors import UsageError
+from polcli.settings import Reporting
 
 
 @as_command("pol-report", writes_records=False)
@@ -23,9 +23,9 @@ def command(
     ] = None,
     gold_range: o.GoldRange = None,
     top: Annotated[
-        int, Option(metavar="N", min=1, max=100, help="How many praises, complaints and uncertain reviews to list.")
-    ] = 8,
-    title: Annotated[str, Option(metavar="TEXT", help="The page's heading.")] = "Review report",
+        int, Option(metavar="N", help="How many praises, complaints and uncertain reviews to list.")
+    ] = Reporting.top,
+    title: Annotated[str, Option(metavar="TEXT", help="The page's heading.")] = Reporting.title,
     as_json: Annotated[bool, Option("--json", help="Write the figures as one line of JSON, and no page.")] = False,
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="Write here, replacing FILE only on success.")
@@ -46,33 +46,18 @@ def command(
     """
     from polcli.cli.job import Job
     from polcli.records.atomic import replacing
-    from polcli.report.figures import report_figures
-    from polcli.report.page import render_page
+    from polcli.reporting.figures import report_figures
+    from polcli.reporting.page import encode_report
     from polcli.scorers.rules import Lexicons
 
-    as_json = as_json or bool(output and output.suffix.lower() == ".json")
-    if date_format and not date:
-        raise UsageError("--date-format needs --date FIELD.")
-    if gold_range and not gold:
-        raise UsageError("--gold-range needs --gold FIELD.")
+    settings = Reporting(by, date, date_format, gold, gold_range, top, title)
     if os.isatty(1) and not (output or as_json):
         raise UsageError("the page is HTML, for a browser. Add --output report.html, or --json.")
     with Job(files, text_field, lang, skip_bad, quiet) as job:
         if output:
             job.checked_output(output)
-        lexicons = Lexicons(lexicon or (), add_lexicon or ())
-        figures = report_figures(
-            job.blocks(),
-            job.source,
-            lexicons,
-            by=by,
-            date=date,
-            date_format=date_format,
-            gold=gold,
-            gold_range=gold_range,
-            top=top,
-        )
-        data = json.dumps(figures).encode() + b"\n" if as_json else render_page(figures, title)
+        figures = report_figures(job.intake.blocks(), job.source, Lexicons(lexicon, add_lexicon), settings)
+        data = encode_report(figures, title, output, as_json)
         if output:
             with replacing(output) as file:
                 file.write(data)

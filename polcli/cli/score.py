@@ -5,7 +5,7 @@ from typer import Option
 from polcli.cli import options as o
 from polcli.cli.command import as_command
 from polcli.errors import UsageError
-from polcli.settings import Level, Polarity, Switches
+from polcli.settings import Level, Polarity, Scoring, Switches
 
 
 @as_command("pol-score")
@@ -20,7 +20,7 @@ def command(
     add_lexicon: o.AddLexiconPaths = None,
     tie: Annotated[Polarity | None, Option(help="The label for a score of 0, unless the text is blank.")] = None,
     explain: o.Explain = False,
-    window: Annotated[int, Option(metavar="N", min=0, help="--negation: how many words a negator reaches.")] = 5,
+    window: Annotated[int, Option(metavar="N", help="--negation: how many words a negator reaches.")] = 5,
     shifters: Annotated[bool, Option(help="--negation: shifters such as 'lack' flip too.")] = True,
     notshifters: Annotated[bool, Option(help="--negation: phrases such as 'not only' don't flip.")] = False,
     adjectives: Annotated[bool, Option(help="--weight: double the adjectives of an ungraded lexicon.")] = True,
@@ -52,8 +52,7 @@ def command(
     switches = Switches(
         window, shifters, notshifters, adjectives, strength, intensifiers, modals, detensifiers, last_sentence
     )
-    if level == Level.COMPOSE and switches != Switches():
-        raise UsageError("the switches don't act on --compose. Add --negation or --weight.")
+    settings = Scoring(level, switches, tie, explain)
     with Job(files, text_field, lang, skip_bad, quiet, jobs) as job:
-        lexicons = Lexicons(lexicon or (), add_lexicon or ())
-        job.stream(lambda block: score_block(block, job.source, lexicons, level, switches, tie, explain))
+        lexicons = Lexicons(lexicon, add_lexicon)
+        job.stream(lambda block: score_block(block, job.source, lexicons, settings))

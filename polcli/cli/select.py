@@ -4,7 +4,6 @@ from typer import Option
 
 from polcli.cli import options as o
 from polcli.cli.command import as_command
-from polcli.errors import UsageError
 from polcli.settings import Selection
 
 
@@ -13,7 +12,7 @@ def command(
     files: o.Files = None,
     per_class: Annotated[
         int | None,
-        Option(metavar="N", min=1, help="Take up to N from each end; fewer of the smaller class if --ratio is given."),
+        Option(metavar="N", help="Take up to N from each end; fewer of the smaller class if --ratio is given."),
     ] = None,
     fraction: Annotated[
         float | None, Option(metavar="F", help="Take this share of all records, split by the ratio. Default: 0.7.")
@@ -40,8 +39,6 @@ def command(
     from polcli.scorers.rules import Lexicons
     from polcli.selection.select import select
 
-    if per_class is not None and fraction is not None:
-        raise UsageError("--per-class and --fraction both set the size. Give one.")
-    settings = Selection(per_class, Selection.fraction if fraction is None else fraction, ratio, only, gold, gold_range)
+    settings = Selection(per_class, fraction, ratio, only, gold, gold_range)
     with Job(files, text_field, lang, skip_bad, quiet, jobs, reads_text=False, gives_labels=False) as job:
-        job.write(select(job.blocks(), job.source, Lexicons(), settings, job.say))
+        job.write(select(job.intake.blocks(), job.source, Lexicons(), settings, job.say))

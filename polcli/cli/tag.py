@@ -20,6 +20,8 @@ def command(
     """
     from polcli.cli.job import Job
     from polcli.text.reader import tag_block
+    from polcli.text.tokenizer import Tokenizers
 
+    tokenizers = Tokenizers()
     with Job(files, text_field, lang, skip_bad, quiet, jobs, gives_labels=False) as job:
-        job.stream(lambda block: tag_block(block, job.source))
+        job.stream(lambda block: tag_block(block, job.source, tokenizers))

@@ -4,7 +4,7 @@ from typer import Option
 
 from polcli.cli import options as o
 from polcli.cli.command import as_command
-from polcli.scorers.teacher import DEFAULT_TEACHER
+from polcli.settings import DEFAULT_TEACHER, Teaching
 
 
 @as_command("pol-teach")
@@ -22,7 +22,7 @@ def command(
         ),
     ] = None,
     budget: Annotated[
-        int | None, Option(metavar="N", min=1, help="Read only the N texts whose scores are least sure.")
+        int | None, Option(metavar="N", help="Read only the N texts whose scores are least sure.")
     ] = None,
     device: Annotated[
         str | None, Option(metavar="NAME", help="cpu, cuda, cuda:1 or mps. Default: a GPU if there is one.")
@@ -41,10 +41,8 @@ def command(
     Example: pol-score reviews.jsonl | pol-teach --budget 2000 | pol-select | pol-train
     """
     from polcli.cli.job import Job
-    from polcli.scorers.teacher.teach import teach
+    from polcli.scorers.teacher.teach import load_teacher, teach
 
+    settings = Teaching(teacher, teacher_labels, budget, device)
     with Job(files, text_field, lang, skip_bad, quiet) as job:
-        from polcli.scorers.teacher.model import Teacher  # takes seconds, so a bad call is told first
-
-        model = Teacher(teacher, device, teacher_labels.split(",") if teacher_labels else None)
-        job.write(teach(job.blocks(), job.source, model, budget, job.say))
+        job.write(teach(job.intake.blocks(), job.source, load_teacher(settings), settings.budget, job.say))

@@ -25,7 +25,7 @@ def command(
     ] = None,
     gold_range: o.GoldRange = None,
     folds: Annotated[
-        int | None, Option(metavar="K", min=2, max=100, help="Label each of K folds by a model that never saw it.")
+        int | None, Option(metavar="K", help="Label each of K folds by a model that never saw it.")
     ] = None,
     three_way: o.ThreeWay = False,
     save_model: o.SaveModel = None,
@@ -48,11 +48,14 @@ def command(
     Example: pol-score reviews.jsonl | pol-select | pol-train --save-model shop.model
     """
     from polcli.cli.job import Job
-    from polcli.cli.training import train_and_write
+    from polcli.cli.training import write_trained
+    from polcli.learn.corpus import Corpus
     from polcli.learn.train import Trainer
     from polcli.scorers.rules import Lexicons
 
     settings = Training(method, features, labels, gold_range, folds, three_way, seed, keep_tokens)
     with Job(files, text_field, lang, skip_bad, quiet, jobs) as job:
-        trainer = Trainer(job.source, Lexicons(lexicon or (), add_lexicon or ()), settings, job.say)
-        train_and_write(job, job.blocks(), trainer, job.checked_model_path(save_model))
+        trainer = Trainer(job.source, Lexicons(lexicon, add_lexicon), settings, job.say)
+        model_path = job.checked_model_path(save_model)
+        with Corpus(trainer.surveyor) as corpus:
+            write_trained(job, trainer.train(job.intake, corpus), corpus, model_path)

@@ -5,7 +5,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from io import BytesIO
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -15,11 +15,12 @@ from polcli.arrays import Ints, offsets
 from polcli.cluster import tasks
 from polcli.cluster.shards import Labels, find_shards, remove_drafts
 from polcli.errors import InputError
+from polcli.learn.digest import Digest
 from polcli.learn.model import Model
 from polcli.learn.model_file import write_model
 from polcli.learn.signals import SignalReader
 from polcli.learn.train import Trained, Trainer
-from polcli.records.block import Block, Say
+from polcli.records.block import Say
 from polcli.records.spool import places_within
 from polcli.records.texts import TextSource
 
@@ -68,28 +69,30 @@ class Cluster:
         return self._write(tasks.predict, [(shard, sent, self._text, explain, keep_tokens) for shard in self._shards])
 
     def train(self, trainer: Trainer) -> Trained:
-        """The workers score every record; only their numbers and a bounded sample come here."""
+        """The workers score every record; only their numbers and the digests of a bounded sample come here."""
+        self._surveyor = trainer.surveyor
         whole = SignalReader(self._text, trainer.settings)
         counts = []
-        calls = [(shard, self._text, trainer.lexicons.paths, trainer.settings) for shard in self._shards]
-        for reader in self._run(tasks.survey, calls):
+        for reader in self._run(tasks.survey, [(shard, self._surveyor) for shard in self._shards]):
             whole.merge(reader)
             counts.append(len(reader))
         self._bounds = list(pairwise(offsets(np.array(counts)).tolist()))
         return trainer.learn(whole.signals(), self)
 
-    def sample(self, places: Ints) -> Iterator[tuple[Ints, Block]]:
+    def digests(self, places: Ints, lang: str) -> Iterator[tuple[Ints, Digest]]:
         wanted = [places_within(places, first, last - first) - first for first, last in self._bounds]
-        calls = [(shard, own, self._text) for shard, own in zip(self._shards, wanted, strict=True) if len(own)]
+        calls = [
+            (shard, own, self._surveyor, lang) for shard, own in zip(self._shards, wanted, strict=True) if len(own)
+        ]
         done = 0
-        for packed_blocks in self._run(tasks.fetch, calls):
-            for packed in packed_blocks:
-                yield places[done : done + len(packed.lines)], packed.block()
-                done += len(packed.lines)
+        for digest in chain.from_iterable(self._run(tasks.fetch, calls)):
+            count = len(digest.words.document_starts) - 1
+            yield places[done : done + count], digest
+            done += count
 
     def label(self, trained: Trained) -> Labels:
         sent = self._send(trained.model)
         parts = zip(self._shards, self._bounds, strict=True)
         return self._write(
-            tasks.label, [(shard, trained.scores[slice(*own)], sent, self._text) for shard, own in parts]
+            tasks.label, [(shard, trained.scores[slice(*own)], sent, self._surveyor) for shard, own in parts]
         )

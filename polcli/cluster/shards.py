@@ -13,11 +13,10 @@ import fsspec
 from polcli.errors import InputError, UsageError
 from polcli.records.block import Block
 from polcli.records.fields import LABEL
-from polcli.records.intake import read_block
-from polcli.records.jsonl import encode
+from polcli.records.jsonl import Lines, encode
 from polcli.records.sources import cut_lines, reporting_read_errors
 from polcli.records.texts import TextSource
-from polcli.text.checks import TextCheck
+from polcli.text.intake import Intake
 
 Labels = Counter[str | None]
 
@@ -29,15 +28,12 @@ class Shard(NamedTuple):
     folder: str
     name: str
 
-    def blocks(self, text: TextSource) -> Iterator[Block]:
-        check = TextCheck()
+    def intake(self, text: TextSource) -> Intake:
+        return Intake(self._lines(), text)
+
+    def _lines(self) -> Iterator[Lines]:
         with reporting_read_errors(self.source), fsspec.open(self.source, compression="infer", expand=False) as file:
-            for lines in cut_lines(file, self.source.removeprefix("file://")):
-                block, _ = read_block(lines, text, reads_text=True, skips_bad=False)
-                check.add(check.look(block, text))
-                if block.records:
-                    yield block
-        check.finish()
+            yield from cut_lines(file, self.source.removeprefix("file://"))
 
     def write_once(self, recipe: str, make: Callable[[], Iterator[Block]]) -> tuple[Labels, bool]:
         """Write the output, unless its receipt shows this very input and `recipe`. Says whether it did."""

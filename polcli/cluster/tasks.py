@@ -1,31 +1,22 @@
 """What a worker does with one shard. These are the steps of a local run, on the same blocks."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from hashlib import sha256
 from io import BytesIO
-from pathlib import Path
+
+import numpy as np
 
 from polcli import __version__
 from polcli.arrays import Floats, Ints
 from polcli.cluster.shards import Labels, Shard
-from polcli.learn.model import Model
+from polcli.learn.digest import Digest
 from polcli.learn.model_file import parse_model
-from polcli.learn.predict import label_block, predict_block
+from polcli.learn.predict import predict_block, write_predictions
 from polcli.learn.signals import SignalReader
+from polcli.learn.survey import Surveyor
 from polcli.records.block import Block
-from polcli.records.spool import Packed, places_within
+from polcli.records.spool import places_within
 from polcli.records.texts import TextSource
-from polcli.scorers.rules import Lexicons, score_block
-from polcli.settings import Training
-from polcli.text.reader import TABLES_LOCK
-
-LexiconPaths = tuple[tuple[Path, ...], tuple[Path, ...]]
-
-
-@lru_cache(maxsize=1)
-def _model(data: bytes) -> Model:
-    return parse_model(BytesIO(data), "the model")
 
 
 def _recipe(model: bytes, *settings: object) -> str:
@@ -34,43 +25,47 @@ def _recipe(model: bytes, *settings: object) -> str:
 
 def _numbered(shard: Shard, text: TextSource) -> Iterator[tuple[int, Block]]:
     first = 0
-    for block in shard.blocks(text):
+    for block in shard.intake(text).blocks():
         yield first, block
         first += len(block)
 
 
-def predict(shard: Shard, model: bytes, text: TextSource, explain: bool, keep_tokens: bool) -> tuple[Labels, bool]:
+def predict(shard: Shard, saved: bytes, text: TextSource, explain: bool, keep_tokens: bool) -> tuple[Labels, bool]:
     def blocks() -> Iterator[Block]:
-        for block in shard.blocks(text):
-            predict_block(block, _model(model), text, explain, keep_tokens)
-            yield block
+        model = parse_model(BytesIO(saved), "the model")
+        return shard.intake(text).blocks(lambda block: predict_block(block, model, text, explain, keep_tokens))
 
-    with TABLES_LOCK:
-        return shard.write_once(_recipe(model, text, explain, keep_tokens), blocks)
+    return shard.write_once(_recipe(saved, text, explain, keep_tokens), blocks)
 
 
-def survey(shard: Shard, text: TextSource, lexicon_paths: LexiconPaths, settings: Training) -> SignalReader:
-    reader, lexicons = SignalReader(text, settings), Lexicons(*lexicon_paths)
-    with TABLES_LOCK:
-        for block in shard.blocks(text):
-            score_block(block, text, lexicons)
-            reader.see(block)
+def survey(shard: Shard, surveyor: Surveyor) -> SignalReader:
+    reader = SignalReader(surveyor.source, surveyor.settings)
+    for block in shard.intake(surveyor.source).blocks():
+        reader.see_survey(surveyor.survey(block, scores=True))
+        reader.see(block)
     return reader
 
 
-def fetch(shard: Shard, places: Ints, text: TextSource) -> list[Packed]:
+def fetch(shard: Shard, places: Ints, surveyor: Surveyor, lang: str) -> list[Digest]:
     return [
-        Packed.of(block.subset((wanted - first).tolist()))
-        for first, block in _numbered(shard, text)
+        surveyor.digest(block.subset((wanted - first).tolist()), lang)
+        for first, block in _numbered(shard, surveyor.source)
         if len(wanted := places_within(places, first, len(block)))
     ]
 
 
-def label(shard: Shard, scores: Floats, model: bytes, text: TextSource) -> tuple[Labels, bool]:
+def label(shard: Shard, scores: Floats, saved: bytes, surveyor: Surveyor) -> tuple[Labels, bool]:
+    """`scores` is NaN for the records that training did not see."""
+
     def blocks() -> Iterator[Block]:
-        for first, block in _numbered(shard, text):
-            label_block(block, scores[first : first + len(block)], _model(model), text)
+        model = parse_model(BytesIO(saved), "the model")
+        for first, block in _numbered(shard, surveyor.source):
+            own = scores[first : first + len(block)].copy()
+            if len(unseen := np.flatnonzero(np.isnan(own))):
+                part = block.subset(unseen.tolist())
+                tally, _, digests = surveyor.survey(part)
+                own[unseen] = model.score((digests.get(model.lang) or surveyor.digest(part, model.lang)).words, tally)
+            write_predictions(block, own, model)
             yield block
 
-    with TABLES_LOCK:
-        return shard.write_once(_recipe(model + scores.tobytes(), text), blocks)
+    return shard.write_once(_recipe(saved + scores.tobytes(), surveyor.source), blocks)

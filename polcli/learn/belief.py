@@ -7,7 +7,7 @@ from scipy.optimize import brentq
 from scipy.special import expit, logit
 
 from polcli.arrays import Floats
-from polcli.learn.fit import Teaching
+from polcli.learn.fit import TeacherScale
 
 # The scorer and the learner read the same words, so neither's evidence counts in full.
 SCORER_WEIGHT = 0.85
@@ -86,12 +86,12 @@ class Combiner:
         return belief.share + self._freedom * evenness * (float(positive.mean()) - belief.share)
 
 
-def calibrate_teacher(log_odds: Floats, scores: Floats) -> Teaching:
+def calibrate_teacher(log_odds: Floats, scores: Floats) -> TeacherScale:
     """A teacher is too sure, and biased on a new domain. So it may reorder the records it read, but not tilt them."""
     read = ~np.isnan(log_odds)
     if read.sum() < FEWEST_TAUGHT:
-        return Teaching()
+        return TeacherScale()
     scale = TEACHER_WEIGHT / float(log_odds[read].std() + 0.1)
     share = _bounded(expit(scores[read]).mean())
     offset = with_share(scale * log_odds[read], share) - logit(share) - scale * log_odds[read]
-    return Teaching(scale, float(offset[0]))
+    return TeacherScale(scale, float(offset[0]))

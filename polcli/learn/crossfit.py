@@ -9,7 +9,7 @@ from polcli.learn.fit import Fit, logistic_weights
 from polcli.learn.pool import Pool
 from polcli.learn.ridge import Ridge, cross_ridge
 from polcli.learn.signals import Signals
-from polcli.scorers.prior import LOG_ODDS_PER_UNIT
+from polcli.scorers.prior import LOG_ODDS_PER_UNIT, Tally
 from polcli.selection.mixture import Estimate
 
 POOL_ROUNDS = 2
@@ -39,27 +39,27 @@ def self_train(pool: Pool, estimate: Estimate, signals: Signals, known: Bools, f
         scores[known] -= threshold(scores[known], signals.share)
     elif (trust := known.sum() / FULLY_TRUSTED_RECORDS) < 1:
         scores = trust * scores + (1 - trust) * estimate.evidence
-    fit = _stack(pool, ridge, expit(scores), known, estimate.uses_rules)
+    fit = _stack(signals.tally, ridge, expit(scores), known, estimate.uses_rules)
     return fit._replace(scores=scores, teaching=teaching), share
 
 
-def train_on_labels(pool: Pool, signs: Floats, folds: Ints) -> Fit:
+def train_on_labels(pool: Pool, signals: Signals, folds: Ints) -> Fit:
+    signs = signals.target_signs
     ridge = cross_ridge(pool.matrix, signs, signs != 0, folds)
-    return _stack(pool, ridge, (signs + 1) / 2, signs != 0, uses_rules=True)
+    return _stack(signals.tally, ridge, (signs + 1) / 2, signs != 0, uses_rules=True)
 
 
-def rules_alone(pool: Pool, scores: Floats) -> Fit:
+def rules_alone(pool: Pool, signals: Signals) -> Fit:
     """For a collection too small to learn from: the scorer's signs, as sure as the rules are where they agree."""
-    odds = pool.tally.log_odds
+    odds, scores = signals.tally.log_odds, signals.scores
     sizes = np.where(odds * scores > 0, np.maximum(np.abs(odds), 0.01), 0.5)
     return Fit(np.sign(scores) * sizes, np.zeros(len(pool.keys)), 0.0, LOG_ODDS_PER_UNIT, -LOG_ODDS_PER_UNIT)
 
 
-def _stack(pool: Pool, ridge: Ridge, targets: Floats, usable: Bools, uses_rules: bool) -> Fit:
+def _stack(tally: Tally, ridge: Ridge, targets: Floats, usable: Bools, uses_rules: bool) -> Fit:
     """The one linear model, over the n-grams' prediction and the rules' tally, that best gives the targets."""
-    tally = pool.tally
     rules = np.array([tally.praise, tally.blame]) / tally.spread * uses_rules
-    columns = np.column_stack([ridge.held_out, np.ones(len(pool)), *rules])
+    columns = np.column_stack([ridge.held_out, np.ones(len(targets)), *rules])
     weights = logistic_weights(columns[usable], targets[usable])
     slope, bias, praise, blame = weights.tolist()
     return Fit((columns * weights).sum(axis=1), slope * ridge.weights, slope * ridge.bias + bias, praise, blame)

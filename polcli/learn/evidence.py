@@ -1,16 +1,19 @@
 """Split a model's score for each document among its phrases."""
 
-from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
-from polcli.arrays import owners
+from polcli.arrays import Ints, owners
+from polcli.hashing import MISSING, HashTable, combine, mix
 from polcli.learn.model import Model, Reading
 from polcli.records.scores import DECIMALS
 from polcli.scorers.hits import Evidence
 from polcli.scorers.prior import Tally
 from polcli.text.batch import Batch
-from polcli.text.spelling import BREAK_MARK
+from polcli.text.markup import BREAK_MARK
+from polcli.text.vocabulary import BREAK
 
 MOST_PHRASES = 12
 
@@ -20,35 +23,56 @@ def readable(name: str) -> str:
     return name.replace(f"{BREAK_MARK} ", "^ ").replace(f" {BREAK_MARK}", " $")
 
 
+@dataclass(slots=True)
+class _Phrase:
+    """All its uses in a document, and where the first stands."""
+
+    phrase: str
+    start: int = MISSING
+    end: int = MISSING
+    weight: float = 0.0
+    rules: list[str] = field(default_factory=list)
+
+    def item(self) -> dict[str, Any]:
+        weight = round(self.weight, DECIMALS)
+        return {"phrase": self.phrase, "start": self.start, "end": self.end, "weight": weight, "rules": self.rules}
+
+
 def explain_reading(model: Model, batch: Batch, reading: Reading) -> list[Evidence]:
     """The weightiest phrases, then the rest as one item, then the model's bias. The weights add up to the score."""
-    weights: list[dict[str, float]] = [defaultdict(float) for _ in range(len(batch))]
-    rules: dict[tuple[int, str], list[str]] = {}
+    phrases: list[dict[str, _Phrase]] = [{} for _ in range(len(batch))]
     if model.prior is not None and reading.hits is not None:
         spreads = Tally.of(reading.hits).spread.tolist()
-        for document, items in enumerate(reading.hits.evidence()):
+        for own, spread, items in zip(phrases, spreads, reading.hits.evidence(), strict=True):
             for item in items:
-                factor = model.prior.praise if item["weight"] > 0 else -model.prior.blame
-                phrase = item["phrase"].lower()
-                weights[document][phrase] += factor * item["weight"] / spreads[document]
-                rules.setdefault((document, phrase), item["rules"])
-    documents = owners(np.diff(reading.counts.bounds))
-    terms = (reading.terms / reading.lengths[documents]).tolist()
-    for document, feature, term in zip(documents.tolist(), reading.counts.features.tolist(), terms, strict=True):
-        weights[document][readable(model.feature_names[feature])] += term
-    explained = []
-    for document, score in enumerate(np.round(reading.scores, DECIMALS).tolist()):
-        top = sorted(weights[document].items(), key=lambda item: (-abs(item[1]), item[0]))[:MOST_PHRASES]
-        items = [
-            {"phrase": phrase, "weight": round(weight, DECIMALS), "rules": rules.get((document, phrase), [])}
-            for phrase, weight in top
-            if round(weight, DECIMALS)
-        ]
-        bias = round(model.bias, DECIMALS)
-        rest = round(score - bias - sum(round(weight, DECIMALS) for _, weight in top), DECIMALS)
-        items += [
-            {"phrase": name, "weight": weight, "rules": []}
-            for name, weight in [("(other words)", rest), ("(bias)", bias)]
-        ]
-        explained.append(items if score else [])
-    return explained
+                name, factor = item["phrase"].lower(), model.prior.praise if item["weight"] > 0 else -model.prior.blame
+                phrase = own.setdefault(name, _Phrase(name, item["start"], item["end"], rules=item["rules"]))
+                phrase.weight += factor * item["weight"] / spread
+    documents, features = owners(np.diff(reading.counts.bounds)), reading.counts.features
+    columns = (documents, features, reading.values * model.weights[features], *_first_uses(model, batch, reading))
+    for document, feature, weight, start, end in zip(*(column.tolist() for column in columns), strict=True):
+        name = readable(model.feature_names[feature])
+        phrases[document].setdefault(name, _Phrase(name, start, end)).weight += weight
+    scores = np.round(reading.scores, DECIMALS).tolist()
+    return [_items(own, score, model.bias) if score else [] for own, score in zip(phrases, scores, strict=True)]
+
+
+def _first_uses(model: Model, batch: Batch, reading: Reading) -> tuple[Ints, Ints]:
+    """The start and end in the text of each of reading.counts.features."""
+    words, (starts, ends) = model.grams.words(batch), batch.offsets
+    hashes = np.concatenate([words.hashes[batch.tokens[:-1]], model.grams.bigram_hashes(words)])
+    uses = HashTable()
+    _, first_uses = uses.intern(mix(combine(hashes, np.resize(batch.document_of.astype(np.uint64), len(hashes)))))
+    documents = owners(np.diff(reading.counts.bounds)).astype(np.uint64)
+    found = first_uses[uses.find(mix(combine(model.keys[reading.counts.features], documents)))]
+    is_bigram, firsts = np.divmod(found, len(batch.document_of))
+    lasts = firsts + is_bigram
+    # A break stands nowhere, so "^ great" is where "great" is.
+    return starts[firsts + (batch.tokens[firsts] == BREAK)], ends[lasts - (batch.tokens[lasts] == BREAK)]
+
+
+def _items(phrases: dict[str, _Phrase], score: float, bias: float) -> Evidence:
+    top = sorted(phrases.values(), key=lambda phrase: (-abs(phrase.weight), phrase.phrase))[:MOST_PHRASES]
+    items = [item for item in map(_Phrase.item, top) if item["weight"]]
+    rest = score - round(bias, DECIMALS) - sum(item["weight"] for item in items)
+    return [*items, _Phrase("(other words)", weight=rest).item(), _Phrase("(bias)", weight=bias).item()]

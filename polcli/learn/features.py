@@ -1,14 +1,25 @@
+# cython: boundscheck=False, wraparound=False
 """Documents as unit-length tf-idf vectors of n-grams, each known by its hash."""
 
+from math import sqrt
 from typing import NamedTuple
 
+import cython
 import numpy as np
 
-from polcli.arrays import Floats, Hashes, Ints, run_starts, totals
-from polcli.hashing import combine
+from polcli.arrays import Bools, Floats, Hashes, Ints, view
+from polcli.hashing import hash_neighbours
 from polcli.text.batch import Batch
 
 _DAMPED_COUNTS = 1 + np.log(np.arange(256, dtype=np.float32).clip(1))
+
+
+class Words(NamedTuple):
+    """What n-grams are made of. As in a batch, type 0 is the break between sentences."""
+
+    tokens: Ints
+    document_starts: Ints
+    hashes: Hashes  # of each type's word or stem
 
 
 class Grams(NamedTuple):
@@ -18,51 +29,127 @@ class Grams(NamedTuple):
     bigrams: bool
     damped: bool  # counts are replaced by 1 + their logarithm
 
-    def type_hashes(self, batch: Batch) -> Hashes:
-        return batch.vocabulary.stem_hashes if self.stems else batch.vocabulary.word_hashes
+    def words(self, batch: Batch) -> Words:
+        hashes = batch.vocabulary.stem_hashes if self.stems else batch.vocabulary.word_hashes
+        return Words(batch.tokens, batch.document_starts, hashes)
 
-    def bigram_hashes(self, batch: Batch) -> Hashes:
+    def bigram_hashes(self, words: Words) -> Hashes:
         """Of the bigram that starts at each position but the last. A sentence break counts as a token."""
-        hashes = self.type_hashes(batch).take(batch.tokens)
-        return combine(hashes[:-1], hashes[1:]) if self.bigrams else hashes[:0]
+        return hash_neighbours(words.hashes, words.tokens) if self.bigrams else words.hashes[:0]
 
 
 class Counts(NamedTuple):
-    """A sparse matrix, by document and then by feature."""
+    """A sparse matrix with a row for each document. A row's features are in the order of their first use."""
 
     bounds: Ints
     features: Ints
     counts: Ints
 
-    def sums(self, values: Floats) -> Floats:
-        """The sum for each document of values that stand beside `features`."""
-        sizes = np.diff(self.bounds)
-        filled = np.flatnonzero(sizes)
-        return totals(filled, np.add.reduceat(values, self.bounds[filled], dtype=np.float64), len(sizes))
 
-
-def count_features(batch: Batch, feature_count: int, *columns: Ints) -> Counts:
-    """Each column holds a feature, or -1, for every position but the last, or is empty."""
-    bits = feature_count.bit_length()
-    kind = np.uint32 if (len(batch) + 1) << bits < 1 << 32 else np.uint64  # narrow keys sort twice as fast
-    firsts = (np.arange(len(batch) + 1) << bits).astype(kind)
-    documents = np.repeat(firsts[:-1], np.diff(batch.document_starts))
-    # -1 becomes the largest key, and sorts to the end.
-    keys = np.concatenate([documents[: len(column)] | column.astype(kind) for column in columns])
-    keys.sort()
-    keys = keys[: np.searchsorted(keys, firsts[-1])]
-    starts = run_starts(keys)
-    counts = np.diff(starts, append=len(keys))
-    keys = keys.take(starts)
-    return Counts(np.searchsorted(keys, firsts), (keys & ((1 << bits) - 1)).astype(np.intp), counts)
+def count_features(words: Words, type_features: Ints, bigram_features: Ints, feature_count: int) -> Counts:
+    """A feature is MISSING for an unknown n-gram. A break is no unigram."""
+    tokens: cython.int[::1] = view(words.tokens, np.int32)
+    starts: cython.int[::1] = view(words.document_starts, np.int32)
+    unigram_of: cython.int[::1] = view(type_features, np.int32)
+    bigram_at: cython.int[::1] = view(bigram_features, np.int32)
+    result = Counts(np.zeros(len(starts), np.int32), *np.empty((2, len(tokens) + len(bigram_at) + 1), np.int32))
+    bounds: cython.int[::1] = result.bounds.data
+    features: cython.int[::1] = result.features.data
+    counts: cython.int[::1] = result.counts.data
+    # Uses in this document, by feature + 1. MISSING starts as seen, so that it is never listed.
+    seen: cython.int[::1] = np.zeros(feature_count + 1, dtype=np.int32).data
+    used: cython.int = 0
+    for document in range(len(starts) - 1):
+        seen[0] = 1
+        # Each feature is written down, but kept only if it is new. A test would be guessed wrong half the time.
+        for position in range(starts[document] + 1, starts[document + 1]):
+            feature = unigram_of[tokens[position]] if tokens[position] else -1
+            features[used] = feature
+            used += seen[feature + 1] == 0
+            seen[feature + 1] += 1
+        for position in range(starts[document], min(starts[document + 1], len(bigram_at))):
+            feature = bigram_at[position]
+            features[used] = feature
+            used += seen[feature + 1] == 0
+            seen[feature + 1] += 1
+        for index in range(bounds[document], used):
+            counts[index] = seen[features[index] + 1]
+            seen[features[index] + 1] = 0
+        bounds[document + 1] = used
+    return Counts(result.bounds, result.features[:used], result.counts[:used])
 
 
 def inverse_frequencies(document_counts: Ints, documents: int) -> Floats:
     return (1 + np.log((1 + documents) / (1 + document_counts))).astype(np.float32)
 
 
-def tf_idf(counts: Counts, idf: Floats, grams: Grams) -> tuple[Floats, Floats]:
-    """The value beside each of `counts.features`, and what each document's values must be divided by."""
-    values = idf.take(counts.features)
-    values *= _DAMPED_COUNTS.take(counts.counts, mode="clip") if grams.damped else counts.counts
-    return values, np.sqrt(counts.sums(values * values) + 1e-12)
+def tf_idf(rows: Counts, feature_idf: Floats, grams: Grams) -> Floats:
+    """The value beside each of `rows.features`."""
+    bounds: cython.int[::1] = view(rows.bounds, np.int32)
+    features: cython.int[::1] = view(rows.features, np.int32)
+    counts: cython.int[::1] = view(rows.counts, np.int32)
+    idf: cython.float[::1] = view(feature_idf, np.float32)
+    damped_counts: cython.float[::1] = _DAMPED_COUNTS.data
+    is_damped: cython.bint = grams.damped
+    result = np.empty(len(features), dtype=np.float32)
+    values: cython.float[::1] = result.data
+    value: cython.double
+    for document in range(len(bounds) - 1):
+        squares: cython.double = 1e-12
+        for index in range(bounds[document], bounds[document + 1]):
+            value = damped_counts[min(counts[index], len(damped_counts) - 1)] if is_damped else counts[index]
+            value *= idf[features[index]]
+            values[index] = value
+            squares += value * value
+        scale: cython.double = 1 / sqrt(squares)
+        for index in range(bounds[document], bounds[document + 1]):
+            values[index] = values[index] * scale
+    return result
+
+
+def weighted_sums(rows: Counts, row_values: Floats, feature_weights: Floats) -> Floats:
+    """For each document, the sum of its values times their features' weights."""
+    bounds: cython.int[::1] = view(rows.bounds, np.int32)
+    features: cython.int[::1] = view(rows.features, np.int32)
+    values: cython.float[::1] = view(row_values, np.float32)
+    weights: cython.double[::1] = view(feature_weights, np.float64)
+    result = np.empty(len(bounds) - 1)
+    sums: cython.double[::1] = result.data
+    for document in range(len(sums)):
+        total: cython.double = 0
+        for index in range(bounds[document], bounds[document + 1]):
+            total += values[index] * weights[features[index]]
+        sums[document] = total
+    return result
+
+
+def holds_any(rows: Counts, is_wanted: Bools) -> Bools:
+    """For each document, whether it has one of these features."""
+    bounds: cython.int[::1] = view(rows.bounds, np.int32)
+    features: cython.int[::1] = view(rows.features, np.int32)
+    wanted: cython.uchar[::1] = view(is_wanted, np.bool_)
+    result = np.zeros(len(bounds) - 1, dtype=np.bool_)
+    holds: cython.uchar[::1] = result.data
+    for document in range(len(holds)):
+        for index in range(bounds[document], bounds[document + 1]):
+            if wanted[features[index]]:
+                holds[document] = True
+                break
+    return result
+
+
+def only_features(rows: Counts, new_numbers: Ints) -> Counts:
+    """Renumber the features, and drop those that become MISSING."""
+    result = Counts(*[np.array(column, dtype=np.int32) for column in rows])
+    bounds: cython.int[::1] = result.bounds.data
+    features: cython.int[::1] = result.features.data
+    counts: cython.int[::1] = result.counts.data
+    numbers: cython.int[::1] = view(new_numbers, np.int32)
+    start: cython.int = 0
+    used: cython.int = 0
+    for document in range(len(bounds) - 1):
+        for index in range(start, bounds[document + 1]):
+            features[used], counts[used] = numbers[features[index]], counts[index]
+            used += features[used] >= 0
+        start, bounds[document + 1] = bounds[document + 1], used
+    return Counts(result.bounds, result.features[:used], result.counts[:used])

@@ -9,7 +9,7 @@ from scipy.special import expit
 from polcli.arrays import Floats
 
 
-class Teaching(NamedTuple):
+class TeacherScale(NamedTuple):
     """How a teacher's log odds become evidence."""
 
     scale: float = 0.0
@@ -25,7 +25,7 @@ class Fit(NamedTuple):
     bias: float
     praise: float = 0.0  # the weights of the rules' tally
     blame: float = 0.0
-    teaching: Teaching = Teaching()
+    teaching: TeacherScale = TeacherScale()
 
 
 def logistic_weights(columns: Floats, targets: Floats) -> Floats:

@@ -1,21 +1,21 @@
 """One linear model: n-gram weights, with the lexicon's rules as its prior."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from polcli.arrays import Bools, Floats, Hashes
-from polcli.hashing import MISSING, HashTable
-from polcli.learn.features import Counts, Grams, count_features, tf_idf
+from polcli.arrays import Bools, Floats, Hashes, Ints
+from polcli.hashing import HashTable
+from polcli.learn.features import Counts, Grams, Words, count_features, holds_any, tf_idf, weighted_sums
 from polcli.lexicon.matcher import Matcher
 from polcli.records.fields import DEFAULT_TEXT_FIELDS
 from polcli.scorers.compose import RULES, Rule, compose
 from polcli.scorers.hits import Hits
 from polcli.scorers.prior import Tally
 from polcli.text.batch import Batch
-from polcli.text.vocabulary import BREAK
+from polcli.text.tokenizer import Tokenizers
 
 
 class Prior(NamedTuple):
@@ -28,13 +28,12 @@ class Prior(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """A model's view of a batch."""
+    """A model's view of some documents."""
 
     scores: Floats  # log odds; 0 where it knows no word
     counts: Counts
-    terms: Floats  # beside counts.features: weight times value, before the division by `lengths`
-    lengths: Floats
-    hits: Hits | None
+    values: Floats  # beside counts.features
+    hits: Hits | None = None
 
 
 @dataclass(eq=False)
@@ -52,32 +51,43 @@ class Model:
     text_fields: tuple[str, ...] = DEFAULT_TEXT_FIELDS
     trained_on: dict[str, str | int | float] = field(default_factory=dict)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what is made on demand."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
     @cached_property
     def _features(self) -> HashTable:
         return HashTable(self.keys)
 
-    def read(self, batch: Batch) -> Reading:
-        vocabulary, hashes = batch.vocabulary, self.grams.type_hashes(batch)
-        type_features = vocabulary.table(self, lambda new: self._features.find(hashes[new]))
-        type_features[BREAK] = MISSING
-        unigrams = type_features.take(batch.tokens[:-1])
-        bigrams = self._features.find(self.grams.bigram_hashes(batch))
-        counts = count_features(batch, len(self.keys), unigrams, bigrams)
-        terms, lengths = tf_idf(counts, self.idf, self.grams)
-        terms *= self.weights.take(counts.features)
-        scores = counts.sums(terms) / lengths + self.bias
-        is_known = np.logical_or.reduceat(self._is_word.take(unigrams), batch.document_starts[:-1])
-        hits = None
-        if self.prior is not None:
-            hits = compose(batch, self.prior.matcher, self.prior.rules)
-            tally = Tally.of(hits)
-            scores += (self.prior.praise * tally.praise + self.prior.blame * tally.blame) / tally.spread
-            is_known |= tally.has_hits
-        return Reading(scores * is_known, counts, terms, lengths, hits)
+    @cached_property
+    def _precise_weights(self) -> Floats:
+        return self.weights.astype(np.float64)
 
     @cached_property
-    def _is_word(self) -> Bools:
-        return np.append(self.is_word, False)  # for MISSING
+    def tokenizers(self) -> Tokenizers:
+        return Tokenizers()
+
+    def read(self, batch: Batch) -> Reading:
+        words, features = self.grams.words(batch), self._features
+        type_features = batch.vocabulary.table(features, lambda new: features.find(words.hashes[new]))
+        hits = None if self.prior is None else compose(batch, self.prior.matcher, self.prior.rules)
+        return self._read(words, type_features, None if hits is None else Tally.of(hits))._replace(hits=hits)
+
+    def score(self, words: Words, tally: Tally) -> Floats:
+        """For documents that its rules have already read."""
+        return self._read(words, self._features.find(words.hashes), tally).scores
+
+    def _read(self, words: Words, type_features: Ints, tally: Tally | None) -> Reading:
+        counts = count_features(
+            words, type_features, self._features.find(self.grams.bigram_hashes(words)), len(self.keys)
+        )
+        values = tf_idf(counts, self.idf, self.grams)
+        scores = weighted_sums(counts, values, self._precise_weights) + self.bias
+        is_known = holds_any(counts, self.is_word)
+        if self.prior is not None and tally is not None:
+            scores += (self.prior.praise * tally.praise + self.prior.blame * tally.blame) / tally.spread
+            is_known |= tally.has_hits
+        return Reading(scores * is_known, counts, values)
 
     @cached_property
     def feature_names(self) -> list[str]:

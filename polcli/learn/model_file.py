@@ -7,12 +7,15 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from polcli.arrays import Ints
 from polcli.errors import InputError
 from polcli.learn.features import Grams
 from polcli.learn.model import Model, Prior
+from polcli.lexicon.entries import Role
 from polcli.lexicon.matcher import Matcher, Meanings
-from polcli.lexicon.patterns import Patterns
-from polcli.scorers.compose import RULES, Rule, Scale
+from polcli.lexicon.patterns import FIRST_WORD_SLOT, NO_SLOT, Patterns
+from polcli.scorers.compose import rule_named
+from polcli.text.spelling import Kind
 
 FORMAT = "polcli-model"
 VERSION = 1
@@ -33,7 +36,7 @@ def write_model(model: Model, file: BinaryIO) -> None:
     arrays: dict[str, Any] = {name: getattr(model, name) for name in ("keys", "idf", "weights", "is_word")}
     arrays["names"] = np.frombuffer(model.names, dtype=np.uint8)
     if prior := model.prior:
-        scales = {rule.name: rule.effect[:2] if isinstance(rule.effect, Scale) else None for rule in prior.rules}
+        scales = {rule.name: rule.factors for rule in prior.rules}
         header["prior"] = {"praise": prior.praise, "blame": prior.blame, "rules": scales}
         arrays |= {f"patterns.{name}": array for name, array in prior.matcher.patterns._asdict().items()}
         arrays |= {f"meanings.{name}": array for name, array in prior.matcher.meanings._asdict().items()}
@@ -67,7 +70,8 @@ def _assemble(header: dict[str, Any], archive: Any) -> Model:
     if saved := header["prior"]:
         patterns = Patterns(*(archive[f"patterns.{name}"] for name in Patterns._fields))
         meanings = Meanings(*(archive[f"meanings.{name}"] for name in Meanings._fields))
-        rules = [_rule(name, scales) for name, scales in saved["rules"].items()]
+        rules = [rule_named(name, scales) for name, scales in saved["rules"].items()]
+        _check_lexicon(patterns, meanings)
         prior = Prior(Matcher(patterns, meanings), float(saved["praise"]), float(saved["blame"]), rules)
     band = header["mixed_band"]
     return Model(
@@ -86,16 +90,37 @@ def _assemble(header: dict[str, Any], archive: Any) -> Model:
     )
 
 
-def _rule(name: str, scales: list[float] | None) -> Rule:
-    """A model keeps the rules and factors that it was trained with, whatever today's are."""
-    rule = {rule.name: rule for rule in RULES}[name]
-    if scales is None or not isinstance(rule.effect, Scale):
-        return rule
-    return rule._replace(effect=rule.effect._replace(praise=scales[0], blame=scales[1]))
+def _check_lexicon(patterns: Patterns, meanings: Meanings) -> None:
+    """The compiled loops trust every index, so a file's must be in range."""
+
+    def within(array: Ints, size: int, dimensions: int = 1) -> bool:
+        is_whole = array.dtype.kind in "iu" and array.ndim == dimensions
+        return is_whole and array.min(initial=0) >= 0 and (array.size == 0 or array.max() < size)
+
+    bounds, slots, word_count = patterns.slot_bounds, patterns.slots, len(patterns.words)
+    fits = (
+        within(bounds, len(patterns.slot_words) + 1)
+        and len(bounds) > FIRST_WORD_SLOT
+        and (np.diff(bounds.astype(np.int64)) >= 0).all()
+        and within(patterns.slot_words, word_count)
+        and within(patterns.kinds, len(Kind))
+        and patterns.words.shape == patterns.kinds.shape == patterns.word_roles.shape
+        and within(slots, len(bounds) - 1, dimensions=2)
+        and (slots >= FIRST_WORD_SLOT).any(axis=1).all()
+        and not ((slots[:, :-1] == NO_SLOT) & (slots[:, 1:] != NO_SLOT)).any()
+        and within(patterns.entries, len(meanings.role))
+        and len(patterns.entries) == len(slots)
+        and within(meanings.role, len(Role))
+        and {column.shape for column in meanings} == {meanings.role.shape}
+        and meanings.grade.dtype == np.float64
+        and meanings.fixed.dtype == np.bool_
+    )
+    if not fits:
+        raise ValueError("the lexicon's arrays don't fit together")
 
 
 def _checked(model: Model) -> Model:
     shapes = {array.shape for array in (model.keys, model.idf, model.weights, model.is_word)}
-    if len(shapes) != 1 or model.keys.dtype != np.uint64 or not np.isfinite(model.weights).all():
+    if shapes != {(len(model.keys),)} or model.keys.dtype != np.uint64 or not np.isfinite(model.weights).all():
         raise ValueError("the arrays don't fit together")
     return model

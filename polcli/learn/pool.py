@@ -7,19 +7,15 @@ import numpy as np
 from scipy import sparse
 
 from polcli.arrays import Bools, Floats, Growing, Hashes, Ints, offsets
-from polcli.hashing import MISSING, HashTable, combine, mix
-from polcli.learn.features import Counts, Grams, count_features, inverse_frequencies, tf_idf
-from polcli.lexicon.matcher import Matcher
-from polcli.scorers.compose import compose
-from polcli.scorers.prior import Tally
+from polcli.hashing import MISSING, HashTable, hash_neighbours, mix
+from polcli.learn.digest import Digest
+from polcli.learn.features import Counts, Grams, count_features, inverse_frequencies, only_features, tf_idf
 from polcli.settings import FeatureSet
-from polcli.text.batch import Batch
 from polcli.text.language import Language
-from polcli.text.tagger import Tag
 from polcli.text.vocabulary import BREAK
 
 MOST_FEATURES = 130_000
-_MOST_BY_SET = {FeatureSet.TOP2000: 2000, FeatureSet.ADJ600: 600}
+_MOST_BY_SET: dict[str, int] = {FeatureSet.TOP2000: 2000, FeatureSet.ADJ600: 600}
 _FEWEST_DOCUMENTS_TO_PRUNE = 50
 
 
@@ -32,7 +28,6 @@ class Pool:
     idf: Floats
     is_word: Bools
     text_hashes: Hashes
-    tally: Tally
 
     def __len__(self) -> int:
         return len(self.text_hashes)
@@ -52,96 +47,81 @@ class Pool:
 
 
 class _Collector:
-    """Numbers the n-grams of batch after batch."""
+    """Numbers and counts the n-grams of digest after digest."""
 
     def __init__(self, grams: Grams) -> None:
         self._grams = grams
         self.table = HashTable()
         self.words: dict[int, str] = {}  # by feature
-        self.halves = Growing(np.zeros((0, 2), dtype=np.int32))  # a bigram's unigrams; MISSING for a unigram
-        self.parts: list[Counts] = []
+        self._halves = Growing(np.zeros((0, 2), dtype=np.int32))  # a bigram's unigrams; MISSING for a unigram
+        self._parts: list[Counts] = []
         self.text_hashes: list[Hashes] = []
+        self.eligible: list[Ints] = []  # a unigram for each eligible token
 
-    def add(self, batch: Batch) -> Ints:
-        """Returns the unigram at each position."""
-        vocabulary, hashes = batch.vocabulary, self._grams.type_hashes(batch)
-
-        def number_types(types: slice) -> Ints:
-            first = len(self.table)
-            features, new = self.table.intern(hashes[types])
-            words = vocabulary.stems(types) if self._grams.stems else vocabulary.words[types]
-            self.words.update(enumerate(map(words.__getitem__, new.tolist()), first))
-            self.halves.extend(np.full((len(new), 2), MISSING))
-            return features
-
-        unigrams: Ints = vocabulary.table(self, number_types).take(batch.tokens)
-        bigrams, new = self.table.intern(self._grams.bigram_hashes(batch))
-        self.halves.extend(np.column_stack([unigrams[new], unigrams[new + 1]]))
-        unigrams[batch.tokens == BREAK] = MISSING
-        bounds, features, counts = count_features(batch, len(self.table), unigrams[:-1], bigrams)
-        self.parts.append(Counts(bounds, features.astype(np.int32), counts.astype(np.int32)))
-        words = hashes.take(batch.tokens)
-        self.text_hashes.append(np.add.reduceat(mix(combine(words[:-1], words[1:])), batch.document_starts[:-1]))
-        return unigrams
-
-    def matrix(self) -> sparse.csr_array:
-        bounds = offsets(np.concatenate([np.diff(part.bounds) for part in self.parts])).astype(np.int32)
-        _, features, counts = zip(*self.parts, strict=True)
-        self.parts.clear()
-        return sparse.csr_array(
-            (np.concatenate(counts), np.concatenate(features), bounds), shape=(len(bounds) - 1, len(self.table))
+    def add(self, digest: Digest) -> None:
+        words, first = digest.words, len(self.table)
+        unigrams, new = self.table.intern(words.hashes)
+        self.words.update(enumerate(map(digest.names.__getitem__, new.tolist()), first))
+        self._halves.extend(np.full((len(new), 2), MISSING))
+        pairs = hash_neighbours(words.hashes, words.tokens)
+        bigrams, new = self.table.intern(pairs if self._grams.bigrams else pairs[:0])
+        self._halves.extend(unigrams[np.column_stack([words.tokens[new], words.tokens[new + 1]])])
+        self._parts.append(
+            Counts(*(column.copy() for column in count_features(words, unigrams, bigrams, len(self.table))))
         )
+        self.text_hashes.append(np.add.reduceat(mix(pairs), words.document_starts[:-1]))
+        if len(digest.eligible):
+            self.eligible.append(unigrams[words.tokens[digest.eligible & (words.tokens != BREAK)]])
+
+    def frequencies(self, counts_repeats: bool = False) -> Ints:
+        """For each feature, how many documents hold it, or else how often."""
+        features = np.concatenate([part.features for part in self._parts])
+        weights = np.concatenate([part.counts for part in self._parts]) if counts_repeats else None
+        return np.bincount(features, weights, minlength=len(self.table)).astype(np.intp, copy=False)
+
+    def take_counts(self, kept: Ints) -> Counts:
+        """Of these features only, numbered in this order."""
+        numbers = np.full(len(self.table), MISSING, dtype=np.int32)
+        numbers[kept] = np.arange(len(kept))
+        bounds, features, counts = zip(
+            *(only_features(self._parts.pop(0), numbers) for _ in self.text_hashes), strict=True
+        )
+        sizes = np.concatenate(list(map(np.diff, bounds)))
+        return Counts(offsets(sizes).astype(np.int32), np.concatenate(features), np.concatenate(counts))
 
     def names(self, features: Ints) -> list[str]:
-        words, halves = self.words, self.halves.values[features].tolist()
-        pairs = zip(features.tolist(), halves, strict=True)
-        return [words[feature] if a == MISSING else f"{words[a]} {words[b]}" for feature, (a, b) in pairs]
+        words, (firsts, seconds) = self.words, self._halves.values[features].T.tolist()
+        grams = zip(features.tolist(), firsts, seconds, strict=True)
+        return [words[feature] if a == MISSING else f"{words[a]} {words[b]}" for feature, a, b in grams]
 
 
-def build_pool(
-    batches: Iterable[Batch], language: Language, features: FeatureSet, grams: Grams, matcher: Matcher | None
-) -> Pool:
-    """`matcher` is needed for the rules' tally, and for the feature set of the lexicon's words."""
+def build_pool(digests: Iterable[Digest], language: Language, features: str, grams: Grams) -> Pool:
     collector = _Collector(grams)
-    tallies, eligible = [], []
-    for batch in batches:
-        unigrams = collector.add(batch)
-        hits = None if matcher is None else compose(batch, matcher)
-        tallies.append(Tally.empty(len(batch)) if hits is None else Tally.of(hits))
-        if features == FeatureSet.ADJ600:
-            eligible.append(unigrams[np.isin(batch.tags(np.arange(len(unigrams))), (Tag.ADJ, Tag.ADV))])
-        elif features == FeatureSet.LEXICON and hits is not None:
-            eligible.append(unigrams[hits.spans.start[(hits.spans.end - hits.spans.start == 1) & (hits.grades != 0)]])
-    counts = collector.matrix()
-    document_counts = np.bincount(counts.indices, minlength=counts.shape[1])
-    if eligible:
-        frequency = np.bincount(np.concatenate(eligible) + 1, minlength=counts.shape[1] + 1)[1:]
+    for digest in digests:
+        collector.add(digest)
+    text_hashes, document_counts = np.concatenate(collector.text_hashes), collector.frequencies()
+    if collector.eligible:
+        frequency = np.bincount(np.concatenate(collector.eligible), minlength=len(document_counts))
     elif features == FeatureSet.TOP2000:
-        frequency = counts.sum(axis=0)
+        frequency = collector.frequencies(counts_repeats=True)
         stopwords = {language.stem(word) if grams.stems else word for word in language.stopwords}
         frequency[[feature for feature, word in collector.words.items() if word in stopwords or not word.isalnum()]] = 0
     else:
         # An n-gram of one document says nothing about any other.
-        frequency = document_counts * (document_counts > (counts.shape[0] >= _FEWEST_DOCUMENTS_TO_PRUNE))
-    kept = np.flatnonzero(frequency)
-    kept = kept[np.lexsort((collector.table.keys[kept], -frequency[kept]))][: _MOST_BY_SET.get(features, MOST_FEATURES)]
-    counts = _columns(counts, kept)
-    idf = inverse_frequencies(document_counts[kept], counts.shape[0])
-    values, lengths = tf_idf(Counts(counts.indptr, counts.indices, counts.data), idf, grams)
-    values /= np.repeat(lengths.astype(np.float32), np.diff(counts.indptr))
-    names = collector.names(kept)
-    return Pool(
-        grams,
-        sparse.csr_array((values, counts.indices, counts.indptr), shape=counts.shape),
-        collector.table.keys[kept],
-        names,
-        idf,
-        np.array([name.isalpha() for name in names], dtype=bool),
-        np.concatenate(collector.text_hashes),
-        Tally.join(tallies),
+        frequency = document_counts * (document_counts > (len(text_hashes) >= _FEWEST_DOCUMENTS_TO_PRUNE))
+    kept = _commonest(frequency, collector.table.keys, _MOST_BY_SET.get(features, MOST_FEATURES))
+    counts, names = collector.take_counts(kept), collector.names(kept)
+    idf = inverse_frequencies(document_counts[kept], len(text_hashes))
+    matrix = sparse.csr_array(
+        (tf_idf(counts, idf, grams), counts.features, counts.bounds), (len(text_hashes), len(kept))
     )
+    is_word = np.array([name.isalpha() for name in names], dtype=bool)
+    return Pool(grams, matrix, collector.table.keys[kept], names, idf, is_word, text_hashes)
 
 
-def _columns(matrix: sparse.csr_array, columns: Ints) -> sparse.csr_array:
-    """In sorted order, so that sums don't depend on how the input was cut into blocks."""
-    return matrix.tocsc()[:, columns].tocsr()
+def _commonest(frequency: Ints, keys: Hashes, most: int) -> Ints:
+    """Ties go by hash, so that the choice doesn't depend on the order of the input."""
+    least = np.partition(frequency, -most)[-most] if len(frequency) > most else 0
+    candidates = np.flatnonzero(frequency >= max(least, 1))
+    candidates = candidates[np.argsort(keys[candidates])]
+    return candidates[np.argsort(-frequency[candidates], kind="stable")][:most]

@@ -8,8 +8,8 @@ from polcli.arrays import Floats
 from polcli.learn.evidence import explain_reading
 from polcli.learn.model import Model
 from polcli.records.block import Block
-from polcli.records.fields import EVIDENCE, MIXED, PROB, TAGS, TOKENS
-from polcli.records.scores import labels_of, or_null, rounded, write_scores
+from polcli.records.fields import MIXED, PROB, TAGS, TOKENS
+from polcli.records.scores import labels_of, or_null, rounded, write_evidence, write_scores
 from polcli.records.texts import TextSource
 from polcli.text.reader import read_batch
 
@@ -22,31 +22,14 @@ def source_for(model: Model, source: TextSource) -> TextSource:
 def predict_block(
     block: Block, model: Model, source: TextSource, explain: bool = False, keep_tokens: bool = False
 ) -> None:
-    batch = read_batch(block, source, model.lang)
+    batch = read_batch(block, source, model.tokenizers[model.lang])
     reading = model.read(batch)
-    _write_predictions(block, reading.scores, model, keep_tokens)
+    write_predictions(block, reading.scores, model, keep_tokens)
     if explain:
-        block.write(EVIDENCE, explain_reading(model, batch, reading))
+        write_evidence(block, explain_reading(model, batch, reading), source)
 
 
-def label_block(
-    block: Block,
-    scores: Floats,
-    model: Model,
-    source: TextSource,
-    keep_tokens: bool = False,
-    taught: Floats | None = None,
-) -> None:
-    """Write the scores that training gave; and where those are NaN the model's own, plus what a teacher adds."""
-    if len(unseen := np.flatnonzero(np.isnan(scores))):
-        scores = scores.copy()
-        scores[unseen] = model.read(read_batch(block.subset(unseen.tolist()), source, model.lang)).scores
-        if taught is not None:
-            scores[unseen] += taught[unseen]
-    _write_predictions(block, scores, model, keep_tokens)
-
-
-def _write_predictions(block: Block, scores: Floats, model: Model, keep_tokens: bool) -> None:
+def write_predictions(block: Block, scores: Floats, model: Model, keep_tokens: bool = False) -> None:
     scores = rounded(scores)
     labels = labels_of(scores)
     if model.mixed_band is not None:

@@ -1,3 +1,4 @@
+# cython: language_level=3
 """Compile a lexicon's terms into arrays.
 
 A term is a row of slots, each a set of words. Optional slots and gaps are spelled out as separate variants of the term.
@@ -17,10 +18,10 @@ from polcli.hashing import hash_strings
 from polcli.lexicon.entries import WORD_CLASSES, Entry, Lexicon
 from polcli.records.block import shown
 from polcli.text.language import Language
-from polcli.text.reader import tokenizer
-from polcli.text.spelling import lines_with_a_triple
+from polcli.text.spelling import has_triple, kinds_of
 from polcli.text.tagger import TAGS
-from polcli.text.vocabulary import BREAK, kinds_of
+from polcli.text.tokenizer import Tokenizer
+from polcli.text.vocabulary import BREAK
 
 # Slots that are not sets of words: padding, a wildcard, a clause's edge, and a wildcard for each tag.
 NO_SLOT, ANY_WORD, EDGE, FIRST_TAG_SLOT = range(4)
@@ -142,17 +143,12 @@ def _read_as_text(forms: Collection[str], language: Language) -> dict[str, list[
     """The words that the tokeniser makes of each form, so that a term matches however it was typed."""
     respelled = language.splits.keys() | language.words.keys()
     words = {form: [form] for form in forms if form.isalpha() and form.islower() and form not in respelled}
-    odd = [form for form in forms if form not in words or not form.isascii()] + _stretched(words)
-    batch = tokenizer(language.code).from_texts(odd)
+    odd = [form for form in forms if form not in words or not form.isascii() or has_triple(form)]
+    batch = Tokenizer(language).from_texts(odd)
     tokens, names = batch.tokens.tolist(), batch.vocabulary.words
     for form, (start, end) in zip(odd, pairwise(batch.document_starts.tolist()), strict=True):
         words[form] = [names[token] for token in tokens[start:end] if token != BREAK]
     return words | {elision: [elision] for elision in language.elisions}
-
-
-def _stretched(words: Collection[str]) -> list[str]:
-    listed = list(words)
-    return [listed[index] for index in lines_with_a_triple("\n".join(listed))]
 
 
 def compile_patterns(lexicon: Lexicon, language: Language, entries: list[Entry]) -> Patterns:

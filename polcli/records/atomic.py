@@ -2,12 +2,12 @@
 
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from polcli.errors import InputError
+from polcli.errors import InputError, UsageError
 
 
 def check_writable(path: Path) -> None:
@@ -17,6 +17,12 @@ def check_writable(path: Path) -> None:
         raise InputError(f"{path}: is a folder. Name a file.")
     if not _is_device(path) and not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise InputError(f"{path}: its folder is missing or read-only. Choose another path.")
+
+
+def check_not_input(path: Path, inputs: Iterable[Path | None]) -> None:
+    if path.is_file() and any(file and file.is_file() and file.samefile(path) for file in inputs):
+        raise UsageError(f"{path} is also an input, and would be lost. Name another file.")
+    check_writable(path)
 
 
 def _is_device(path: Path) -> bool:
@@ -36,7 +42,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     try:
         with draft.open("xb") as file:
             if target.exists():
-                os.fchmod(file.fileno(), target.stat().st_mode & 0o777)
+                draft.chmod(target.stat().st_mode & 0o777)
             yield file
             file.flush()
             os.fsync(file.fileno())

@@ -1,3 +1,4 @@
+# cython: language_level=3
 """Some records, with where they came from."""
 
 import json
@@ -18,18 +19,22 @@ Record = dict[str, Any]
 Say = Callable[[str], None]
 
 
+_RAW = msgspec.Raw
+_decode = msgspec.json.Decoder().decode
+
+
 def value_of(record: Record, field: str) -> Any:
     value = record.get(field)
-    if type(value) is not msgspec.Raw:
+    if type(value) is not _RAW:
         return value
     try:
-        return msgspec.json.decode(value)
+        return _decode(value)
     except msgspec.DecodeError:  # half an emoji, or a number out of range
         return json.loads(bytes(value))
 
 
 def is_nested(value: Any) -> bool:
-    return memoryview(value)[0] in b"[{" if type(value) is msgspec.Raw else isinstance(value, list | dict)
+    return memoryview(value)[0] in b"[{" if type(value) is _RAW else isinstance(value, (list, dict))
 
 
 class RecordError(InputError):
@@ -55,6 +60,10 @@ class Block:
     def subset(self, indices: Sequence[int]) -> "Block":
         """The same record objects, not copies."""
         return Block([self.records[i] for i in indices], self.source, [self.lines[i] for i in indices])
+
+    def has(self, field: str) -> bool:
+        """Whether any record does."""
+        return any(field in record for record in self.records)
 
     def values(self, field: str) -> list[Any]:
         return [value_of(record, field) for record in self.records]

@@ -19,9 +19,15 @@ RATIO = "pol_ratio"
 PROB = "pol_prob"
 EVIDENCE = "pol_evidence"
 ERROR = "pol_error"
+RECORD = "pol_record"
+FIELD = "pol_field"
+START = "pol_start"
+END = "pol_end"
 
 # Writing a score makes these stale.
 DERIVED_FROM_SCORE = frozenset({HITS, RANK, SELECTED, RATIO, PROB, EVIDENCE})
+# And these say nothing of a part of the text.
+DERIVED_FROM_TEXT = DERIVED_FROM_SCORE | {TOKENS, TAGS, SCORE, LABEL, CONFIDENCE, TEACHER, FIELD}
 
 POSITIVE = "positive"
 NEGATIVE = "negative"

@@ -1,3 +1,4 @@
+# cython: language_level=3
 """JSONL bytes to records and back."""
 
 import json

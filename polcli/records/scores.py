@@ -1,10 +1,14 @@
+# cython: language_level=3
 """Write and read the fields that every scorer shares."""
+
+from typing import Any
 
 import numpy as np
 
 from polcli.arrays import Floats
 from polcli.records.block import Block
-from polcli.records.fields import CONFIDENCE, DERIVED_FROM_SCORE, LABEL, LABEL_OF_SIGN, SCORE
+from polcli.records.fields import CONFIDENCE, DERIVED_FROM_SCORE, EVIDENCE, LABEL, LABEL_OF_SIGN, SCORE
+from polcli.records.texts import TextSource
 
 DECIMALS = 6
 
@@ -28,6 +32,12 @@ def write_scores(block: Block, scores: Floats, confidence: Floats, labels: list[
     block.write(SCORE, scores.tolist())
     block.write(LABEL, labels_of(scores) if labels is None else labels)
     block.write(CONFIDENCE, rounded(confidence).tolist())
+
+
+def write_evidence(block: Block, evidence: list[list[dict[str, Any]]], source: TextSource) -> None:
+    for record, items in zip(block.records, evidence, strict=True):
+        source.place(record, items)
+        record[EVIDENCE] = items
 
 
 def read_scores(block: Block) -> Floats:

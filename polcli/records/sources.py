@@ -87,7 +87,8 @@ def _check_length(start: bytearray, more: int, place: str) -> None:
 
 
 def _has_more(pipe: BufferedIOBase) -> bool:
-    return bool(select.select([pipe], [], [], _PIPE_PATIENCE_SECONDS)[0])
+    """Windows can't tell, so there each read makes a block."""
+    return sys.platform != "win32" and bool(select.select([pipe], [], [], _PIPE_PATIENCE_SECONDS)[0])
 
 
 def _read_available(file: BufferedIOBase) -> bytes:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 from tempfile import SpooledTemporaryFile
-from typing import NamedTuple, Protocol, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -12,12 +12,7 @@ from polcli.records.block import Block
 from polcli.records.jsonl import encode, parse_own
 from polcli.records.sources import BLOCK_BYTES
 
-_MOST_BYTES_IN_MEMORY = 16 << 20
-
-
-class Collection(Protocol):
-    def sample(self, places: Ints) -> Iterator[tuple[Ints, Block]]:
-        """The records at these sorted places, a block at a time, each with its share of the places."""
+MOST_BYTES_IN_MEMORY = 16 << 20
 
 
 class Packed(NamedTuple):
@@ -44,8 +39,8 @@ class Spool:
     """Blocks, to be read again. The file has no name, so nothing is left behind however the process ends."""
 
     def __init__(self) -> None:
-        self._file = SpooledTemporaryFile(_MOST_BYTES_IN_MEMORY)  # noqa: SIM115 (closed by __exit__)
-        self._blocks: list[tuple[int, str, Ints]] = []
+        self._file = SpooledTemporaryFile(MOST_BYTES_IN_MEMORY)  # noqa: SIM115 (closed by __exit__)
+        self._blocks: list[tuple[slice, slice, str, Ints]] = []  # places, bytes, source and lines
         self._count = 0
 
     def __enter__(self) -> Self:
@@ -59,24 +54,30 @@ class Spool:
 
     def append(self, block: Block) -> None:
         data, source, lines = Packed.of(block)
-        self._blocks.append((self._file.write(data), source, lines))
+        start = self._blocks[-1][1].stop if self._blocks else 0
+        stored = slice(start, start + self._file.write(data))
+        self._blocks.append((slice(self._count, self._count + len(block)), stored, source, lines))
         self._count += len(block)
 
+    def spans(self) -> list[slice]:
+        """For each block, its records' places in the collection."""
+        return [block[0] for block in self._blocks]
+
+    def _read(self, stored: slice, source: str, lines: Ints) -> Packed:
+        self._file.seek(stored.start)
+        return Packed(self._file.read(stored.stop - stored.start), source, lines)
+
     def packed(self) -> Iterator[tuple[slice, Packed]]:
-        """Each block, with its records' places in the collection."""
-        self._file.seek(0)
-        first = 0
-        for size, source, lines in self._blocks:
-            yield slice(first, first + len(lines)), Packed(self._file.read(size), source, lines)
-            first += len(lines)
+        return ((block[0], self._read(*block[1:])) for block in self._blocks)
 
     def __iter__(self) -> Iterator[tuple[slice, Block]]:
         return ((places, packed.block()) for places, packed in self.packed())
 
     def sample(self, places: Ints) -> Iterator[tuple[Ints, Block]]:
-        for span, packed in self.packed():
-            if len(wanted := places_within(places, span.start, len(packed.lines))):
-                yield wanted, packed.block().subset((wanted - span.start).tolist())
+        """The records at these sorted places, a block at a time, each with its share of the places."""
+        for span, stored, source, lines in self._blocks:
+            if len(wanted := places_within(places, span.start, len(lines))):
+                yield wanted, self._read(stored, source, lines).block().subset((wanted - span.start).tolist())
 
     def in_order(self, order: Ints) -> Iterator[Block]:
         """The records at the places `order`, numbered from 1."""

@@ -1,9 +1,13 @@
+# cython: language_level=3
 """Where a record keeps its text, and in which language."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from polcli.records.block import Block, Record, RecordError, is_nested, value_of
 from polcli.records.fields import DEFAULT_LANGUAGE, DEFAULT_TEXT_FIELDS, LANG, TAGS, TEXT_FIELD, TOKENS
+
+_BETWEEN_FIELDS = "\n\n"  # a blank line ends a sentence, so a title stands apart from its body
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,9 @@ class TextSource:
                 record[LANG] = self.lang
                 _forget_tokens(record)
 
+    def languages(self, block: Block) -> list[str]:
+        return list(map(self.lang_of, block.records)) if block.has(LANG) else [self.lang_of({})] * len(block)
+
     def faults(self, block: Block) -> list[RecordError]:
         return [
             block.error(index, f'"{field}" is a list or an object, not text. Name a text field with --text-field.')
@@ -54,11 +61,28 @@ class TextSource:
         texts = []
         for record in block.records:
             fields = self.fields_of(record)
-            # Blank lines end a sentence, so a title stands apart from its body.
-            texts.append(
-                _text(record, fields[0]) if len(fields) == 1 else "\n\n".join(_text(record, f) for f in fields)
-            )
+            if len(fields) == 1:
+                texts.append(text_of(record, fields[0]))
+            else:
+                texts.append(_BETWEEN_FIELDS.join([text_of(record, field) for field in fields]))
         return texts
+
+    def place(self, record: Record, items: list[dict[str, Any]]) -> None:
+        """Change each item's start and end from the record's joined text to its own field; to null if it has none."""
+        fields = self.fields_of(record)
+        lengths = [len(text_of(record, field)) for field in fields] if len(fields) > 1 else []
+        for item in items:
+            if item["start"] < 0:
+                item["start"] = item["end"] = None
+            if lengths:
+                item["field"] = None
+            if lengths and item["start"] is not None:
+                for field, length in zip(fields, lengths, strict=True):
+                    if item["start"] < length:
+                        item["field"], item["end"] = field, min(item["end"], length)
+                        break
+                    item["start"] -= length + len(_BETWEEN_FIELDS)
+                    item["end"] -= length + len(_BETWEEN_FIELDS)
 
 
 def _noted_fields(record: Record) -> tuple[str, ...]:
@@ -71,7 +95,7 @@ def _forget_tokens(record: Record) -> None:
     record.pop(TAGS, None)
 
 
-def _text(record: Record, field: str) -> str:
+def text_of(record: Record, field: str) -> str:
     text = value_of(record, field)
     if type(text) is str:
         return text

@@ -1,12 +1,13 @@
+# cython: boundscheck=False, wraparound=False
 """The graded matches of a batch, as rules change their weights."""
 
-from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
+import cython
 import numpy as np
 
-from polcli.arrays import Floats, Ints, spans, totals
+from polcli.arrays import Floats, Ints, totals, view
 from polcli.lexicon.matcher import Matcher, Spans
 from polcli.text.batch import Batch
 
@@ -14,43 +15,58 @@ Evidence = list[dict[str, Any]]
 
 
 class Hits:
+    """The arrays have a value for each hit, in the order of the text. A rule names its hits once each."""
+
     def __init__(self, batch: Batch, matcher: Matcher, *, senses: bool = True) -> None:
         self.batch = batch
         self.meanings = matcher.meanings
         self.matches = matcher.match(batch, senses=senses)
         graded = self.matches.graded
-        # A phrase that only cancels has done its work by now.
-        matters = (self.meanings.grade != 0) | (np.nan_to_num(self.meanings.negated) != 0)
-        self.spans: Spans = graded[np.flatnonzero(matters[graded.entry])]
-        self.grades = self.meanings.grade[self.spans.entry]
-        self.fixed = self.meanings.fixed[self.spans.entry]
+        self.spans: Spans = graded[np.flatnonzero(matcher.matters.take(graded.entry))]
+        self.grades = self.meanings.grade.take(self.spans.entry)
+        self.fixed = self.meanings.fixed.take(self.spans.entry)
         self.weights = self.grades.copy()
-        self._fired: list[tuple[str, Ints]] = []
+        self.before = _counts_before(self.spans.start, len(batch.tokens))  # for each position, the hits before it
+        self.bounds = self.before.take(batch.document_starts)  # each document's first hit, and last of all the count
+        self.documents = np.repeat(np.arange(len(batch)), np.diff(self.bounds))
+        self._rules: dict[str, int] = {}
+        self._changes = np.zeros(len(self), dtype=np.uint64)  # a bit for each of those that changed the weight
 
     def __len__(self) -> int:
         return len(self.spans)
 
-    @cached_property
-    def before(self) -> Ints:
-        """For each position, how many hits start before it."""
-        return np.repeat(np.arange(len(self) + 1), np.diff(self.spans.start, prepend=-1, append=len(self.batch.tokens)))
+    def _bit_of(self, rule: str) -> int:
+        return self._rules.setdefault(rule, 1 << len(self._rules))
 
-    @cached_property
-    def documents(self) -> Ints:
-        return np.repeat(np.arange(len(self.batch)), np.diff(self.before[self.batch.document_starts]))
+    def scale(
+        self, rule: str, which: Ints, praise: cython.double, blame: cython.double, spares_fixed: cython.bint = False
+    ) -> None:
+        chosen: cython.Py_ssize_t[::1] = view(which[~self.fixed[which]] if spares_fixed else which, np.intp)
+        weights: cython.double[::1] = self.weights.data
+        changes: cython.ulonglong[::1] = self._changes.data
+        bit: cython.ulonglong = self._bit_of(rule)
+        for index in range(len(chosen)):
+            hit = chosen[index]
+            weight = max(weights[hit], 0.0) * praise + min(weights[hit], 0.0) * blame
+            changes[hit] |= bit * (weight != weights[hit])
+            weights[hit] = weight
 
-    def within(self, starts: Ints, ends: Ints) -> Ints:
-        """The hits that start in each range of positions; twice if in two."""
-        firsts = self.before[starts]
-        return spans(firsts, np.maximum(self.before[ends] - firsts, 0))
+    def negate(self, rule: str, which: Ints, praise: float | None, blame: float | None) -> None:
+        """Give hits their listed negated grade, or else their grade times a factor. None leaves that sign alone."""
+        if not len(which):
+            return
+        which = which[~self.fixed[which]]
+        grades, listed = self.grades[which], self.meanings.negated[self.spans.entry[which]]
+        negated = np.where(np.isnan(listed), grades * np.where(grades > 0, praise or 0, blame or 0), listed)
+        if praise is None and blame is not None:  # "not awful" is faint, but "fixed the awful lag" is praise
+            negated = np.maximum(negated, blame * grades)
+        is_blame = np.where(grades == 0, listed > 0, grades < 0)
+        chosen = np.where(is_blame, blame is not None, praise is not None)
+        self.reweigh(rule, which[chosen], negated[chosen])
 
     def reweigh(self, rule: str, which: Ints, weights: Floats) -> None:
-        self._fired.append((rule, which[weights != self.weights[which]]))
+        self._changes[which[weights != self.weights[which]]] |= np.uint64(self._bit_of(rule))
         self.weights[which] = weights
-
-    def scale(self, rule: str, which: Ints, praise: float, blame: float) -> None:
-        weights = self.weights[which]
-        self.reweigh(rule, which, weights * np.where(weights > 0, praise, blame))
 
     def scores(self) -> Floats:
         return totals(self.documents, self.weights, len(self.batch))
@@ -59,15 +75,31 @@ class Hits:
         return np.bincount(self.documents[(self.grades != 0) | (self.weights != 0)], minlength=len(self.batch))
 
     def evidence(self) -> list[Evidence]:
-        """For each document, the phrases that counted, their weights, and the rules that changed those."""
-        rules: list[dict[str, None]] = [{} for _ in range(len(self))]
-        for rule, which in self._fired:
-            for hit in which.tolist():
-                rules[hit][rule] = None
-        columns = (self.spans.start, self.spans.end, self.grades, self.weights.round(4) + 0.0)
+        """For each document, the phrases that counted, where they stand, their weights, and the rules that acted."""
+        batch, spans, rules = self.batch, self.spans, self._rules.items()
+        offsets = batch.offsets[0][spans.start], batch.offsets[1][spans.end - 1]
+        columns = (spans.start, spans.end, *offsets, self.grades, self.weights.round(4) + 0.0, self._changes)
         items = [
-            {"phrase": self.batch.quote(start, end), "grade": grade, "weight": weight, "rules": list(names)}
-            for start, end, grade, weight, names in zip(*(column.tolist() for column in columns), rules, strict=True)
+            {
+                "phrase": batch.quote(first, last),
+                "start": start,
+                "end": end,
+                "grade": grade,
+                "weight": weight,
+                "rules": [name for name, bit in rules if changes & bit],
+            }
+            for first, last, start, end, grade, weight, changes in zip(*[c.tolist() for c in columns], strict=True)
         ]
-        bounds = pairwise(self.before[self.batch.document_starts].tolist())
+        bounds = pairwise(self.bounds.tolist())
         return [[item for item in items[first:last] if item["grade"] or item["weight"]] for first, last in bounds]
+
+
+def _counts_before(positions: Ints, length: cython.Py_ssize_t) -> Ints:
+    result = np.zeros(length + 1, dtype=np.int32)
+    result[positions + 1] = 1
+    counts: cython.int[::1] = result.data
+    count: cython.int = 0
+    for position in range(len(counts)):
+        count += counts[position]
+        counts[position] = count
+    return result

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from polcli.arrays import Bools, Floats, totals
+from polcli.arrays import Bools, Floats, Ints, totals
 from polcli.scorers.hits import Hits
 
 # Added to the sum of squares, so that one weak hit is not as sure as one strong hit.
@@ -23,9 +23,8 @@ class Tally(NamedTuple):
         by_sign = totals(2 * hits.documents + (weights < 0), np.abs(weights), 2 * count)
         return cls(by_sign[0::2], by_sign[1::2], np.sqrt(totals(hits.documents, weights * weights, count) + _DOUBT))
 
-    @classmethod
-    def empty(cls, count: int) -> Self:
-        return cls(np.zeros(count), np.zeros(count), np.ones(count))
+    def at(self, places: Ints) -> Self:
+        return type(self)(*(column[places] for column in self))
 
     @property
     def log_odds(self) -> Floats:

@@ -1,169 +1,193 @@
+# cython: boundscheck=False, wraparound=False
 """Which hits an operator, such as "not" or "although", acts on."""
 
-from functools import cached_property, partial
-
+import cython
 import numpy as np
 
-from polcli.arrays import Bools, Ints, spans
-from polcli.lexicon.entries import NEGATORS, SHIFTERS, Role
-from polcli.lexicon.matcher import WEAK_GRADE, Spans
-from polcli.scorers.chunker import reach_of_next_chunk
+from polcli.arrays import Ints, view
+from polcli.lexicon.entries import NEGATORS, Role
+from polcli.lexicon.matcher import Spans
+from polcli.scorers.chunker import Chunker
 from polcli.scorers.hits import Hits
-from polcli.text.vocabulary import Kind
+from polcli.text.batch import Batch
+from polcli.text.spelling import Kind
 
-LONGEST_SCOPE = 25
-NEGATION_REACH = 12
-UNTAGGED_NEGATION_REACH = 5
-BACKWARD_REACH = 4
+# In tokens.
+_LONGEST_SCOPE = cython.declare(cython.int, 25)
+_NEGATION_REACH = cython.declare(cython.int, 12)
+_UNTAGGED_NEGATION_REACH = cython.declare(cython.int, 5)
+_BACKWARD_REACH = cython.declare(cython.int, 4)
 
-
-class _Boundaries:
-    """Sorted positions, and the nearest on either side of any other."""
-
-    def __init__(self, positions: Ints) -> None:
-        self._positions = positions
-
-    def next(self, positions: Ints) -> Ints:
-        return self._positions.take(np.searchsorted(self._positions, positions), mode="clip")
-
-    def previous(self, positions: Ints) -> Ints:
-        return self._positions.take(np.searchsorted(self._positions, positions) - 1, mode="clip")
+# What a position can be, as bits.
+_STOPS_NEGATION = cython.declare(cython.uchar, 1)
+_ENDS_CLAUSE = cython.declare(cython.uchar, 2)
+_ENDS_SENTENCE = cython.declare(cython.uchar, 4)
+_OPENS_DOCUMENT = cython.declare(cython.uchar, 8)
+_JOINS = cython.declare(cython.uchar, 16)  # a comma or "and"
+_NEGATED = cython.declare(cython.uchar, 32)
 
 
+@cython.final
+@cython.cclass
 class Scopes:
+    """Each public method gives some hits, in order and once each."""
+
+    hits = cython.declare(object, visibility="readonly")
+    _chunker: Chunker
+    _is_tagged: cython.bint
+    _flags: cython.uchar[::1]  # for each position
+    _before: cython.int[::1]
+    _chosen: cython.uchar[::1]  # for each hit
+    _negated: Ints
+
     def __init__(self, hits: Hits) -> None:
-        self.hits = hits
-        self.batch = hits.batch
-        self.of = hits.matches.of
-        self._sentences = _Boundaries(self.batch.sentence_starts)
-        is_boundary = self.batch.kinds >= Kind.PAUSE
-        is_boundary[self.of(Role.CONTRAST, Role.CONCESSION, Role.CLAUSE, Role.CONDITION).start] = True
-        is_boundary[self.of(Role.AND).start] = True
-        self._clauses = _Boundaries(np.flatnonzero(is_boundary & ~self._marks(self._list_joints())))
-        is_boundary[self.of(Role.THAN, *NEGATORS).start] = True
-        self._negation_stops = _Boundaries(np.flatnonzero(is_boundary))
+        self.hits, self._chunker, self._is_tagged = hits, Chunker(hits), hits.batch.is_tagged
+        self._before, self._chosen = hits.before.data, np.zeros(len(hits), dtype=np.bool_).data
+        self._mark_boundaries()
+        self._mark_list_joints()
+        self._negated = self._mark_negation()
 
-    def _list_joints(self) -> Ints:
-        """A comma or "and" between two hits of one sign, as in "a relaxing, luxurious weekend"."""
-        found, grades = self.hits.spans, self.hits.grades
-        between = found.end[:-1][(found.end[:-1] + 1 == found.start[1:]) & (grades[:-1] * grades[1:] > 0)]
-        is_comma = self.batch.vocabulary.is_word(",")[self.batch.tokens[between]]
-        return between[is_comma | self._marks(self.of(Role.AND).start)[between]]
+    def _mark_boundaries(self) -> None:
+        batch, of = self.hits.batch, self.hits.matches.of
+        flags = batch.vocabulary.table("boundaries", lambda new: _boundaries(batch, new)).take(batch.tokens)
+        flags[of(Role.CONTRAST, Role.CONCESSION, Role.CLAUSE, Role.CONDITION).start] |= _STOPS_NEGATION | _ENDS_CLAUSE
+        flags[of(Role.AND).start] |= _STOPS_NEGATION | _ENDS_CLAUSE | _JOINS
+        flags[of(Role.THAN, *NEGATORS).start] |= _STOPS_NEGATION
+        flags[batch.document_starts] |= _OPENS_DOCUMENT
+        self._flags = flags.data
 
-    def _marks(self, positions: Ints) -> Bools:
-        marks = np.zeros(len(self.batch.tokens), dtype=bool)
-        marks[positions] = True
-        return marks
+    def _mark_list_joints(self) -> None:
+        """A comma or "and" between two hits of one sign ends no clause: "a relaxing, luxurious weekend"."""
+        starts: cython.int[::1] = self.hits.spans.start.data
+        ends: cython.int[::1] = self.hits.spans.end.data
+        grades: cython.double[::1] = self.hits.grades.data
+        for hit in range(len(starts) - 1):
+            between = ends[hit]
+            if starts[hit + 1] == between + 1 and self._flags[between] & _JOINS and grades[hit] * grades[hit + 1] > 0:
+                self._flags[between] &= ~_ENDS_CLAUSE
 
-    def next_words(self, role: Role, count: int) -> Ints:
-        """The first hit within a few words of each such operator."""
-        starts = self.of(role).end
-        ends = np.minimum(starts + count, self._negation_stops.next(starts))
-        first = self.hits.before[starts]
-        return first[first < self.hits.before[ends]]
+    def _mark_negation(self) -> Ints:
+        start: cython.Py_ssize_t
+        end: cython.Py_ssize_t
+        for role in NEGATORS:
+            is_wide: cython.bint = role == Role.NEGATOR_WIDE
+            looks_back: cython.bint = role == Role.NEGATOR_AROUND
+            negators = self.hits.matches.of(role)
+            for start, end in zip(negators.start.tolist(), negators.end.tolist(), strict=True):
+                scope_end = self._scope_end(end, is_wide)
+                for position in range(end, scope_end):
+                    self._flags[position] |= _NEGATED
+                self._choose(end, scope_end)
+                if looks_back and self._before[scope_end] == self._before[end]:
+                    self._choose_last_before(start)
+        return self._take()
+
+    @cython.cfunc
+    def _scope_end(self, start: cython.Py_ssize_t, is_wide: cython.bint) -> cython.Py_ssize_t:
+        """Of the negator or shifter that ends at `start`."""
+        if not self._is_tagged:
+            return self._next(_STOPS_NEGATION, start, _UNTAGGED_NEGATION_REACH)
+        stop = self._next(_STOPS_NEGATION, start, _NEGATION_REACH)
+        return self._chunker.scope_end(start, stop, stop == start + _NEGATION_REACH, is_wide)
+
+    @cython.cfunc
+    def _next(self, flag: cython.uchar, start: cython.Py_ssize_t, most: cython.int) -> cython.Py_ssize_t:
+        """The first position with this flag from `start` on, but at most `most` away. A BREAK ends the batch."""
+        position = start
+        while position < start + most and not self._flags[position] & flag:
+            position += 1
+        return position
+
+    @cython.cfunc
+    def _previous(self, flag: cython.uchar, start: cython.Py_ssize_t, most: cython.int) -> cython.Py_ssize_t:
+        position = start
+        while position > start - most and not self._flags[position] & flag:
+            position -= 1
+        return position
+
+    @cython.cfunc
+    def _choose(self, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.void:
+        """The hits that start in this range of positions."""
+        for hit in range(self._before[start], self._before[end]):
+            self._chosen[hit] = True
+
+    @cython.cfunc
+    def _choose_last_before(self, position: cython.Py_ssize_t) -> cython.void:
+        start = self._previous(_ENDS_CLAUSE, position - 1, _BACKWARD_REACH - 1)
+        if self._before[position] > self._before[start]:
+            self._chosen[self._before[position] - 1] = True
+
+    def _take(self) -> Ints:
+        chosen = np.asarray(self._chosen)
+        which = chosen.nonzero()[0]
+        chosen[which] = False
+        return which
+
+    def _operators(self, role: Role, *, unless_negated: bool = False) -> Spans:
+        """An operator that is itself negated may do nothing: "never fails to delight"."""
+        operators = self.hits.matches.of(role)
+        return operators[np.asarray(self._flags)[operators.start] & _NEGATED == 0] if unless_negated else operators
+
+    def negated(self) -> Ints:
+        return self._negated
+
+    def shifted(self, role: Role) -> Ints:
+        ends: cython.int[::1] = self._operators(role, unless_negated=True).end.data
+        for index in range(len(ends)):
+            self._choose(ends[index], self._scope_end(ends[index], False))
+        return self._take()
+
+    def just_before(self, role: Role) -> Ints:
+        """The last hit within a few words before each such operator, in its clause."""
+        starts: cython.int[::1] = self._operators(role, unless_negated=role == Role.SHIFTER_BACK).start.data
+        for index in range(len(starts)):
+            self._choose_last_before(starts[index])
+        return self._take()
+
+    def next_words(self, role: Role, count: cython.int) -> Ints:
+        """The first hit within a few words after each such operator."""
+        ends: cython.int[::1] = self._operators(role).end.data
+        for index in range(len(ends)):
+            first = self._before[ends[index]]
+            if first < self._before[self._next(_STOPS_NEGATION, ends[index], count)]:
+                self._chosen[first] = True
+        return self._take()
 
     def rest_of_clause(self, role: Role) -> Ints:
-        starts = (self._unnegated(role) if role == Role.COUNTERFACTUAL else self.of(role)).end
-        return self.hits.within(starts, np.minimum(starts + LONGEST_SCOPE, self._clauses.next(starts)))
+        return self._up_to(_ENDS_CLAUSE, self._operators(role, unless_negated=role == Role.COUNTERFACTUAL))
 
     def rest_of_sentence(self, role: Role) -> Ints:
-        starts = self.of(role).end
-        return self.hits.within(starts, np.minimum(starts + LONGEST_SCOPE, self._sentences.next(starts)))
+        return self._up_to(_ENDS_SENTENCE, self._operators(role))
+
+    def _up_to(self, flag: cython.uchar, operators: Spans) -> Ints:
+        ends: cython.int[::1] = operators.end.data
+        for index in range(len(ends)):
+            self._choose(ends[index], self._next(flag, ends[index], _LONGEST_SCOPE))
+        return self._take()
 
     def sentence_so_far(self, role: Role) -> Ints:
         """The hits before each such operator; in the sentence before, if it opens its own."""
-        ends = self.of(role).start
-        opens_document = self._marks(self.batch.document_starts)[ends - 1]
-        starts = np.where(opens_document, ends, self._sentences.previous(ends - 1))
-        return self.hits.within(np.maximum(starts, ends - LONGEST_SCOPE), ends)
-
-    def sentences_with(self, marks: Bools) -> Bools:
-        """For each hit, whether its sentence has a marked position."""
-        starts = self.batch.sentence_starts
-        return np.repeat(np.logical_or.reduceat(marks, starts)[:-1], np.diff(self.hits.before[starts]))
+        starts: cython.int[::1] = self._operators(role).start.data
+        for index in range(len(starts)):
+            end = starts[index]
+            if not self._flags[end - 1] & _OPENS_DOCUMENT:
+                self._choose(self._previous(_ENDS_SENTENCE, end - 2, _LONGEST_SCOPE - 2), end)
+        return self._take()
 
     def sentences_ending_in(self, word: str) -> Ints:
-        starts = self.batch.sentence_starts
-        is_it = self.batch.vocabulary.is_word(word)
-        last, last_but_one = (self.batch.tokens.take(starts[1:] - back, mode="clip") for back in (1, 2))
-        chosen = np.flatnonzero(is_it[last] | (is_it[last_but_one] & (np.diff(starts) > 2)))  # before a closing quote
-        return self.hits.within(starts[chosen], starts[chosen + 1])
+        batch = self.hits.batch
+        is_it: cython.uchar[::1] = batch.vocabulary.is_word(word).data
+        tokens: cython.int[::1] = view(batch.tokens, np.int32)
+        breaks: cython.Py_ssize_t[::1] = batch.sentence_starts.data
+        for sentence in range(len(breaks) - 1):
+            start, end = breaks[sentence], breaks[sentence + 1]
+            if is_it[tokens[end - 1]] or (end - start > 2 and is_it[tokens[end - 2]]):  # before a closing quote
+                self._choose(start, end)
+        return self._take()
 
-    @cached_property
-    def neighbours(self) -> Ints:
-        """Each hit that the next one follows directly."""
-        return np.flatnonzero(self.hits.spans.end[:-1] == self.hits.spans.start[1:])
 
-    def starting_at(self, positions: Ints) -> Ints:
-        return self.hits.within(positions, positions + 1)
-
-    @cached_property
-    def _targets(self) -> tuple[Bools, _Boundaries]:
-        """What a negator or shifter can act on."""
-        marks = self._marks(np.concatenate([self.hits.spans.start, self.of(*SHIFTERS).start, [-1]]))
-        return marks, _Boundaries(np.flatnonzero(marks))
-
-    @cached_property
-    def _opinions(self) -> Bools:
-        return self._marks(self.hits.spans.start[np.abs(self.hits.grades) >= WEAK_GRADE])
-
-    def _reach(self, operators: Spans) -> Ints:
-        """Where the scope of each negator or shifter ends."""
-        starts = operators.end
-        stops = self._negation_stops.next(starts)
-        if not self.batch.is_tagged:
-            return np.minimum(starts + UNTAGGED_NEGATION_REACH, stops)
-        ends: Ints = np.minimum(starts + NEGATION_REACH, stops)
-        # Only a scope with more than one word, and something to act on, needs chunking.
-        is_target, target_places = self._targets
-        open_ = np.flatnonzero(target_places.next(starts + 1) < ends)
-        grid = np.minimum(starts[open_, None] + np.arange(NEGATION_REACH), ends[open_, None])
-        targets = is_target[grid] & (grid < ends[open_, None])
-        is_in_class = partial(self.hits.matches.is_in_class, at=grid)
-        tags = self.batch.tags(grid.ravel()).reshape(grid.shape)
-        reach = reach_of_next_chunk(tags, targets, is_in_class(Role.LIGHT, Role.BRIDGE), is_in_class(Role.DEFINITE))
-        first_target = targets.argmax(axis=1)
-        is_wide = self.hits.meanings.role[operators.entry[open_]] == Role.NEGATOR_WIDE
-        is_wide |= (
-            is_in_class(Role.BRIDGE) & (np.arange(NEGATION_REACH) < np.minimum(reach, first_target)[:, None])
-        ).any(axis=1)
-        # A wide scope goes on past a word that only names the subject: "I don't find the noise annoying".
-        first_opinion = self._opinions[grid].argmax(axis=1)
-        reach = np.where(is_wide, np.maximum(reach, np.maximum(first_target, first_opinion) + 1), reach)
-        ends[open_] = np.minimum(ends[open_], starts[open_] + reach)
-        return ends
-
-    @cached_property
-    def _negations(self) -> tuple[Spans, Ints]:
-        negators = self.of(*NEGATORS)
-        return negators, self._reach(negators)
-
-    def negated(self) -> Ints:
-        negators, ends = self._negations
-        hits = self.hits
-        looks_back = (hits.meanings.role[negators.entry] == Role.NEGATOR_AROUND) & (
-            hits.before[ends] == hits.before[negators.end]
-        )
-        return np.concatenate([hits.within(negators.end, ends), self._last_before(negators.start[looks_back])])
-
-    def just_before(self, role: Role) -> Ints:
-        return self._last_before((self._unnegated(role) if role == Role.SHIFTER_BACK else self.of(role)).start)
-
-    def _last_before(self, positions: Ints) -> Ints:
-        starts = np.maximum(positions - BACKWARD_REACH, self._clauses.previous(positions))
-        last = self.hits.before[positions] - 1
-        return last[last >= self.hits.before[starts]]
-
-    @cached_property
-    def _is_negated(self) -> Bools:
-        negators, ends = self._negations
-        return self._marks(spans(negators.end, ends - negators.end))
-
-    def _unnegated(self, role: Role) -> Spans:
-        """An operator that is itself negated does nothing: "never fails to delight"."""
-        operators = self.of(role)
-        return operators[~self._is_negated[operators.start]]
-
-    def shifted(self, role: Role) -> Ints:
-        shifters = self._unnegated(role)
-        return self.hits.within(shifters.end, self._reach(shifters))
+def _boundaries(batch: Batch, new: slice) -> Ints:
+    """The flags that these types have wherever they stand."""
+    kinds, is_comma = batch.vocabulary.kinds[new], batch.vocabulary.is_word(",")[new]
+    ends_clause = (kinds >= Kind.PAUSE) * (_STOPS_NEGATION | _ENDS_CLAUSE)
+    return (ends_clause | (kinds == Kind.BREAK) * _ENDS_SENTENCE | is_comma * _JOINS).astype(np.uint8)

@@ -42,22 +42,34 @@ class Estimate(NamedTuple):
     uses_rules: bool
 
 
-def estimate(tally: Tally, scores: Floats, share: float | None = None, counts_scorer: bool = True) -> Estimate:
-    """From the rules' tally and the scorer's signed confidence. A given `share` is kept."""
-    rules = tally.log_odds
-    scored = np.flatnonzero(scores)
-    if _agree(rules[scored], scores[scored]):
-        share, evidence = _fit(tally.praise / UNIT, tally.blame / UNIT, share)
-        evidence = (evidence + rules) / 2  # the first fits the domain, the second is steadier
-        evidence *= _short_text_gain(tally)
-        if counts_scorer:
-            # It has an equal say in the order. Its scale and its zero are unknown, so it borrows the rules'.
-            borrowed = np.sort(evidence[scored])[_middle_ranks(scores[scored])]
-            evidence[scored] = (evidence[scored] + borrowed) / 2
-        return Estimate(share, evidence, uses_rules=True)
-    sizes = np.zeros(len(scores))
-    sizes[scored] = 3 * (_middle_ranks(np.abs(scores[scored])) + 1) / max(len(scored), 1)
-    return Estimate(*_fit(sizes * (scores > 0), sizes * (scores < 0), share), uses_rules=False)
+class Mixture:
+    """Fitted to the rules' tally and the scorer's signed confidence. A given `share` is kept."""
+
+    def __init__(self, tally: Tally, scores: Floats, share: float | None = None) -> None:
+        scored = np.flatnonzero(scores)
+        self._uses_rules = _agree(tally.log_odds[scored], scores[scored])
+        self.share, self._parameters = _fit(*self._praise_and_blame(tally, scores), share)
+
+    def _praise_and_blame(self, tally: Tally, scores: Floats) -> tuple[Floats, Floats]:
+        if self._uses_rules:
+            return tally.praise / UNIT, tally.blame / UNIT
+        scored, sizes = np.flatnonzero(scores), np.zeros(len(scores))
+        sizes[scored] = 3 * (_middle_ranks(np.abs(scores[scored])) + 1) / max(len(scored), 1)
+        return sizes * (scores > 0), sizes * (scores < 0)
+
+    def estimate(self, tally: Tally, scores: Floats, counts_scorer: bool) -> Estimate:
+        """For any fair sample of the collection."""
+        positive, negative = _likelihoods(self._parameters, *self._praise_and_blame(tally, scores))
+        evidence = positive - negative
+        if self._uses_rules:
+            evidence = (evidence + tally.log_odds) / 2  # the first fits the domain, the second is steadier
+            evidence *= _short_text_gain(tally)
+            if counts_scorer:
+                # It has an equal say in the order. Its scale and its zero are unknown, so it borrows the rules'.
+                scored = np.flatnonzero(scores)
+                borrowed = np.sort(evidence[scored])[_middle_ranks(scores[scored])]
+                evidence[scored] = (evidence[scored] + borrowed) / 2
+        return Estimate(self.share, evidence, self._uses_rules)
 
 
 def _short_text_gain(tally: Tally) -> float:
@@ -85,10 +97,10 @@ def _likelihoods(parameters: Floats, praise: Floats, blame: Floats) -> Floats:
 
 
 def _fit(praise: Floats, blame: Floats, share: float | None) -> tuple[float, Floats]:
-    """The share's posterior mean, unless it is given; and each document's log likelihood ratio at that share."""
+    """The share's posterior mean, unless it is given; and the best parameters at that share."""
     observed = np.column_stack([praise, blame])[praise + blame > 0]
     if not len(observed):
-        return 0.5 if share is None else share, np.zeros(len(praise))
+        return 0.5 if share is None else share, PRIOR_MEANS
     bins, counts = np.unique(np.round(np.sqrt(observed) * _BINS), axis=0, return_counts=True)
     binned = ((bins / _BINS) ** 2).T
     weights = counts * min(1.0, MOST_TRUSTED_DOCUMENTS / len(observed))
@@ -108,5 +120,4 @@ def _fit(praise: Floats, blame: Floats, share: float | None) -> tuple[float, Flo
         costs = np.array([best_at(share).fun for share in _SHARES])
         posterior = np.exp((costs.min() - costs) / TEMPERATURE) * np.gradient(_SHARES)
         share = float(np.average(_SHARES, weights=posterior))
-    positive, negative = _likelihoods(best_at(np.clip(share, _SHARES[0], _SHARES[-1])).x, praise, blame)
-    return share, positive - negative
+    return share, best_at(np.clip(share, _SHARES[0], _SHARES[-1])).x

@@ -10,10 +10,13 @@ from polcli.records.fields import RANK, RATIO, SELECTED
 from polcli.records.scores import labels_of, read_signed_confidence
 from polcli.records.spool import Spool
 from polcli.records.texts import TextSource
+from polcli.scorers.compose import compose
+from polcli.scorers.prior import Tally
 from polcli.scorers.rules import Lexicons
 from polcli.selection.rank import surest_first
-from polcli.selection.ratio import Ratio
-from polcli.settings import Selection
+from polcli.selection.ratio import Ratio, fitted_places
+from polcli.settings import DEFAULT_FRACTION, Selection
+from polcli.text.reader import by_language, read_batch
 
 
 def select(
@@ -28,24 +31,37 @@ def select(
         if not len(spool):
             return
         signed = np.concatenate(parts)
-        share = ratio.share(signed, spool, source, lexicons)
+        given = ratio.given_share(signed)
+        share = _estimated_share(signed, spool, source, lexicons) if given is None else given
         chosen, counts = choose(signed, share, settings)
-        how = "given" if ratio.is_given else "estimated"
+        how = "estimated" if given is None else "given"
         say(f"selected {counts}; {how} share of positives {share:.1%}")
         ranks = np.argsort(surest_first(np.abs(signed))) + 1
         for places, block in spool:
             block.drop(frozenset({RATIO}))
             block.write(RANK, ranks[places].tolist())
             block.write(SELECTED, labels_of(chosen[places]))
-            if ratio.is_given:
+            if given is not None:
                 block.write(RATIO, [share] * len(block))
             yield block.subset(np.flatnonzero(chosen[places]).tolist()) if settings.only else block
+
+
+def _estimated_share(signed: Floats, spool: Spool, source: TextSource, lexicons: Lexicons) -> float:
+    from polcli.selection.mixture import Mixture  # SciPy is slow to import, and a stated ratio needs none
+
+    sample = fitted_places(len(signed))
+    tally = np.zeros((len(Tally._fields), len(sample)))
+    for places, block in spool.sample(sample):
+        for code, indices, part in by_language(block, source):
+            hits = compose(read_batch(part, source, lexicons.tokenizers[code]), lexicons.matcher(code))
+            tally[:, np.searchsorted(sample, places[indices])] = Tally.of(hits)
+    return Mixture(Tally(*tally), signed[sample]).share
 
 
 def choose(signed: Floats, share: float, settings: Selection) -> tuple[Floats, str]:
     """For each record the sign to train on, or 0; and their counts in words."""
     if settings.per_class is None:
-        total = round(settings.fraction * len(signed))
+        total = round((settings.fraction or DEFAULT_FRACTION) * len(signed))
         wanted = [round(total * share), total - round(total * share)]
     elif settings.ratio == "auto":
         wanted = [settings.per_class] * 2  # crossfit finds the share by itself, and learns best from both classes

@@ -1,18 +1,20 @@
+# cython: boundscheck=False, wraparound=False
 """The one form in which every stage sees text."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
+import cython
 import numpy as np
 
-from polcli.arrays import Ints, owners
+from polcli.arrays import Ints, owners, view
 from polcli.hashing import MISSING
-from polcli.text.tagger import TAGS, Tag, window
-from polcli.text.vocabulary import BREAK, Kind, Vocabulary
+from polcli.text.spelling import Kind
+from polcli.text.tagger import TAGS, Tag, Tags
+from polcli.text.vocabulary import BREAK, Vocabulary
 
-_TAGGED_AT_ONCE = 50_000  # tagging takes 200 bytes a token while it lasts
+_BREAK = cython.declare(cython.int, BREAK)
 
 
 @dataclass(frozen=True)
@@ -26,10 +28,16 @@ class Batch:
     vocabulary: Vocabulary
     tokens: Ints
     document_starts: Ints  # the position of each document's first BREAK, then that of the closing one
+    locate: Callable[[], tuple[Ints, Ints]]
     read_given_tags: Callable[[], Ints] | None = None
 
     def __len__(self) -> int:
         return len(self.document_starts) - 1
+
+    @cached_property
+    def offsets(self) -> tuple[Ints, Ints]:
+        """Each token's start and end in its text as written; MISSING for given tokens that are not the text's."""
+        return self.locate()
 
     @cached_property
     def kinds(self) -> Ints:
@@ -63,51 +71,62 @@ class Batch:
 
     @cached_property
     def word_counts(self) -> Ints:
-        others = np.searchsorted(np.flatnonzero(self.kinds != Kind.WORD), self.document_starts)
-        return np.diff(self.document_starts) - np.diff(others)
-
-    @cached_property
-    def _given_tags(self) -> Ints | None:
-        return self.read_given_tags() if self.read_given_tags else None
+        is_word: cython.uchar[::1] = view(self.vocabulary.kinds == Kind.WORD, np.bool_)
+        tokens: cython.int[::1] = view(self.tokens, np.int32)
+        starts: cython.int[::1] = view(self.document_starts, np.int32)
+        result = np.zeros(len(self), dtype=np.int32)
+        counts: cython.int[::1] = result.data
+        for document in range(len(counts)):
+            count: cython.int = 0
+            for position in range(starts[document], starts[document + 1]):
+                count += is_word[tokens[position]]
+            counts[document] = count
+        return result
 
     @property
     def is_tagged(self) -> bool:
         return self.vocabulary.tagger is not None
 
-    def tags(self, positions: Ints) -> Ints:
-        """Parts of speech. No tag depends on another, so only those asked for are worked out."""
-        if self._given_tags is None:
-            return self._guess_tags(positions)
-        tags: Ints = self._given_tags[positions]
-        missing = np.flatnonzero(tags == MISSING)
-        if len(missing):
-            tags[missing] = self._guess_tags(positions[missing])
-        return tags
-
-    def _guess_tags(self, positions: Ints) -> Ints:
-        tagger = self.vocabulary.tagger
-        if tagger is None:
-            return np.where(self.kinds[positions] == Kind.WORD, Tag.X, Tag.PUNCT)
-        return tagger.choose(*self.vocabulary.votes(window(self.tokens, positions)))
+    @cached_property
+    def tags(self) -> Tags:
+        given = self.read_given_tags() if self.read_given_tags else np.full(len(self.tokens), MISSING, dtype=np.int8)
+        if not self.is_tagged:
+            given = np.where(given == MISSING, np.where(self.kinds == Kind.WORD, Tag.X, Tag.PUNCT), given)
+        return Tags(self.vocabulary.votes, self.tokens, given)
 
     def quote(self, start: int, end: int) -> str:
         """The tokens from `start` up to `end`, as the writer spelled them."""
         spellings = self.vocabulary.spellings
-        return " ".join(spellings[token] for token in self.tokens[start:end].tolist() if token != BREAK)
+        return " ".join([spellings[token] for token in self.tokens[start:end].tolist() if token != BREAK])
+
+    def sentence_spans(self) -> list[list[tuple[int, int]]]:
+        """For each document, where each sentence starts and ends in the text as written."""
+        (starts, ends), breaks = self.offsets, self.sentence_starts
+        filled = np.flatnonzero(np.diff(breaks) > 1)
+        found = list(zip(starts[breaks[filled] + 1].tolist(), ends[breaks[filled + 1] - 1].tolist(), strict=True))
+        bounds = np.searchsorted(filled, self.first_sentences).tolist()
+        return [found[bounds[document] : bounds[document + 1]] for document in range(len(self))]
 
     def token_lines(self) -> list[list[str]]:
         """For each document, a string of tokens for each sentence."""
-        vocabulary = self.vocabulary
-        spellings = vocabulary.table("spellings", lambda new: np.array(vocabulary.spellings[new], dtype=object))
-        return self._lines(spellings.take(self.tokens).tolist())
+        return self._lines(self.vocabulary.spellings, self.tokens)
 
     def tag_lines(self) -> list[list[str]]:
-        parts = np.array_split(np.arange(len(self.tokens)), 1 + len(self.tokens) // _TAGGED_AT_ONCE)
-        tags = np.concatenate(list(map(self.tags, parts)))
-        return self._lines(np.array(TAGS, dtype=object).take(tags).tolist())
+        return self._lines(TAGS, self.tags.all())
 
-    def _lines(self, items: list[str]) -> list[list[str]]:
-        starts = self.sentence_starts.tolist()
-        sentences = [" ".join(items[start + 1 : end]) for start, end in pairwise(starts)]
-        bounds = pairwise(self.first_sentences.tolist())
-        return [sentences[first:last] if sentences[first] else [] for first, last in bounds]
+    def _lines(self, names: list[str], numbers: Ints) -> list[list[str]]:
+        number_at: cython.int[::1] = view(numbers, np.int32)
+        tokens: cython.int[::1] = view(self.tokens, np.int32)
+        starts: cython.int[::1] = view(self.document_starts, np.int32)
+        documents = []
+        sentence: list[str] = []
+        for document in range(len(starts) - 1):
+            lines = []
+            for position in range(starts[document] + 1, starts[document + 1] + 1):
+                if tokens[position] != _BREAK:
+                    sentence.append(names[number_at[position]])
+                elif sentence:
+                    lines.append(" ".join(sentence))
+                    sentence = []
+            documents.append(lines)
+        return documents

@@ -1,3 +1,4 @@
+# cython: boundscheck=False, wraparound=False
 """A linear part-of-speech tagger that looks only at the words around a token."""
 
 from collections.abc import Sequence
@@ -5,10 +6,12 @@ from enum import IntEnum
 from functools import cache, cached_property
 from importlib.resources import files
 from itertools import compress
+from typing import Any
 
+import cython
 import numpy as np
 
-from polcli.arrays import Hashes, Ints
+from polcli.arrays import Growing, Hashes, Ints, view
 from polcli.hashing import MISSING, HashTable, combine, hash_spans, hash_strings, pack
 
 
@@ -22,6 +25,9 @@ TAGS = [tag.name for tag in Tag]
 WINDOW = (-2, -1, 0, 1, 2)
 _SUFFIX_BYTES = (1, 2, 3, 4, 5)
 _PREFIX_BYTES = (1, 2, 3, 4)
+_TAG_COUNT = cython.declare(cython.int, len(TAGS))
+_VOTES_PER_TYPE = cython.declare(cython.int, len(WINDOW) * len(TAGS))
+_FIRST_VOTE_ROWS = 256
 
 
 def tag_set(*tags: Tag) -> int:
@@ -29,13 +35,8 @@ def tag_set(*tags: Tag) -> int:
     return sum(1 << tag for tag in set(tags))
 
 
-def window(tokens: Ints, positions: Ints) -> Ints:
-    """A row of types for each offset of WINDOW. Type 0 is the sentence break, and hides what lies behind it."""
-    far_left, left, middle, right, far_right = (tokens.take(positions + step, mode="clip") for step in WINDOW)
-    return np.array([far_left * (left != 0), left, middle, right, far_right * (right != 0)])
-
-
-def _shape(spelling: str) -> int:
+@cython.cfunc
+def _shape(spelling: str) -> cython.int:
     if not spelling.isalpha():
         return 4 + spelling[0].isdigit() + 2 * spelling[0].isalpha() + 4 * spelling.endswith("-")
     return 1 if spelling.islower() else 2 if spelling.istitle() else 3
@@ -44,16 +45,13 @@ def _shape(spelling: str) -> int:
 def features(spellings: Sequence[str], words: Sequence[str]) -> Hashes:
     """A row for each type: its word, shape, suffixes and prefixes."""
     data, starts, lengths = pack(words)
-    columns = [
-        hash_spans(data, starts, lengths),
-        np.array(list(map(_shape, spellings)), dtype=np.uint64) << np.uint64(56),
-    ]
-    for size in _SUFFIX_BYTES:
-        kept = np.minimum(lengths, size)
-        columns.append(hash_spans(data, starts + lengths - kept, kept))
-    columns += [hash_spans(data, starts, np.minimum(lengths, size)) for size in _PREFIX_BYTES]
-    columns.append(combine(columns[0], columns[1]))
-    return np.column_stack([column * np.uint64(2 * number + 1) for number, column in enumerate(columns)])
+    whole = hash_spans(data, starts, lengths)
+    shapes = np.array([_shape(spelling) for spelling in spellings], dtype=np.uint64) << np.uint64(56)
+    suffixes, prefixes = (np.minimum(lengths, np.array(sizes)[:, None]) for sizes in (_SUFFIX_BYTES, _PREFIX_BYTES))
+    affix_starts = np.vstack([starts + lengths - suffixes, np.broadcast_to(starts, prefixes.shape)])
+    affixes = hash_spans(data, affix_starts.ravel(), np.vstack([suffixes, prefixes]).ravel())
+    columns = np.vstack([whole, shapes, affixes.reshape(affix_starts.shape), combine(whole, shapes)])
+    return columns.T * (2 * np.arange(len(columns), dtype=np.uint64) + 1)
 
 
 class Tagger:
@@ -70,32 +68,124 @@ class Tagger:
         return HashTable(self._load("features"))
 
     @cached_property
-    def _weights(self) -> Ints:
-        """By feature, place in the window and tag. The last row is zeros, for unknown features."""
+    def weights(self) -> Ints:
+        """By feature, place in the window and tag."""
         return self._load("weights")
 
     def known(self, words: list[str]) -> set[str]:
         """Those that the treebank has."""
         return set(compress(words, self._features.find(hash_strings(words)) != MISSING))
 
-    def votes(self, spellings: Sequence[str], words: Sequence[str]) -> Ints:
-        """For each type, what it adds to each tag's score from each place in the window."""
-        rows = self._features.find(features(spellings, words).T.ravel()).reshape(-1, len(words))
-        votes = np.zeros((len(words), len(WINDOW), len(TAGS)), dtype=np.int16)
-        for feature in rows:
-            votes += self._weights.take(feature, axis=0)
-        return votes
-
-    @staticmethod
-    def choose(votes: Ints, types: Ints) -> Ints:
-        rows = votes.reshape(-1, len(TAGS))
-        scores = rows.take(types[0] * len(WINDOW), axis=0)
-        for place in range(1, len(WINDOW)):
-            scores += rows.take(types[place] * len(WINDOW) + place, axis=0)
-        best: Ints = scores.argmax(axis=1)
-        return best
+    def feature_rows(self, spellings: Sequence[str], words: Sequence[str]) -> Ints:
+        """For each type, the row of `weights` of each of its features; MISSING for one that it never saw."""
+        return self._features.find(features(spellings, words).ravel()).reshape(len(words), -1)
 
 
 @cache
 def load_tagger(file_name: str) -> Tagger:
     return Tagger(file_name)
+
+
+@cython.final
+@cython.cclass
+class Votes:
+    """What each type of a vocabulary adds to each tag's score, from each place in the window.
+
+    Rules ask for few tags, so a type's votes are summed on first use.
+    """
+
+    _tagger: Tagger
+    _spellings: list[str]
+    _words: list[str]
+    _type_features: Growing
+    _type_rows: Growing
+    _features: cython.int[:, ::1]
+    _row_of: cython.int[::1]  # in _votes; 0 until they are summed
+    _weights: cython.schar[:, ::1]
+    _votes: cython.short[:, ::1]
+    _used_rows: cython.int
+    _scores: cython.short[::1]
+
+    def __init__(self, tagger: Tagger, spellings: list[str], words: list[str]) -> None:
+        """The lists are the vocabulary's own, and grow with it."""
+        self._tagger, self._spellings, self._words = tagger, spellings, words
+        self._type_features = Growing(np.zeros((0, len(_SUFFIX_BYTES + _PREFIX_BYTES) + 3), dtype=np.int32))
+        self._type_rows = Growing(np.zeros(0, dtype=np.int32))
+        self._row_of = self._type_rows.values.data
+        self._votes, self._used_rows = np.zeros((_FIRST_VOTE_ROWS, _VOTES_PER_TYPE), dtype=np.int16).data, 1
+        self._scores = np.zeros(_TAG_COUNT, dtype=np.int16).data
+
+    @cython.cfunc
+    def _catch_up(self) -> cython.void:
+        known = len(self._row_of)
+        self._type_features.extend(self._tagger.feature_rows(self._spellings[known:], self._words[known:]))
+        self._type_rows.extend(np.zeros(len(self._words) - known, dtype=np.int32))
+        self._features, self._row_of = self._type_features.values.data, self._type_rows.values.data
+        self._weights = self._tagger.weights.reshape(-1, _VOTES_PER_TYPE).data
+
+    @cython.cfunc
+    def _sum(self, token: cython.int) -> cython.void:
+        row = self._used_rows
+        if row == len(self._votes):
+            self._votes = np.pad(self._votes, ((0, row), (0, 0))).data
+        for column in range(self._features.shape[1]):
+            feature = self._features[token, column]
+            if feature >= 0:
+                for vote in range(_VOTES_PER_TYPE):
+                    self._votes[row, vote] += self._weights[feature, vote]
+        self._row_of[token] = row
+        self._used_rows += 1
+
+    @cython.cfunc
+    def _count(self, token: cython.int, place: cython.int) -> cython.void:
+        if token >= len(self._row_of):
+            self._catch_up()
+        if not self._row_of[token]:
+            self._sum(token)
+        row = self._row_of[token]
+        for tag in range(_TAG_COUNT):
+            self._scores[tag] += self._votes[row, place * _TAG_COUNT + tag]
+
+    @cython.cfunc
+    def _winner(self) -> cython.int:
+        """The tag with most votes. It clears the count."""
+        best: cython.int = 0
+        most = self._scores[0]
+        for tag in range(_TAG_COUNT):
+            if self._scores[tag] > most:
+                best, most = tag, self._scores[tag]
+            self._scores[tag] = 0
+        return best
+
+
+@cython.final
+@cython.cclass
+class Tags:
+    """The parts of speech of a row of types. No tag depends on another, so only those asked for are worked out."""
+
+    _votes: Votes
+    _tokens: cython.int[::1]
+    _tags: cython.schar[::1]
+
+    def __init__(self, votes: Any, tokens: Ints, given: Ints) -> None:
+        """`given` has MISSING where `votes` is to decide. If it has none, `votes` may be None."""
+        self._votes, self._tokens, self._tags = votes, view(tokens, np.int32), view(given, np.int8)
+
+    @cython.ccall
+    def at(self, position: cython.Py_ssize_t) -> cython.int:
+        if self._tags[position] < 0:
+            # Type 0 is the sentence break, which hides what lies behind it.
+            left = self._tokens[position - 1] if position > 0 else 0
+            right = self._tokens[position + 1] if position + 1 < len(self._tokens) else 0
+            self._votes._count(self._tokens[position - 2] if left else 0, 0)
+            self._votes._count(left, 1)
+            self._votes._count(self._tokens[position], 2)
+            self._votes._count(right, 3)
+            self._votes._count(self._tokens[position + 2] if right else 0, 4)
+            self._tags[position] = self._votes._winner()
+        return self._tags[position]
+
+    def all(self) -> Ints:
+        for position in range(len(self._tokens)):
+            self.at(position)
+        return np.asarray(self._tags)

@@ -6,17 +6,19 @@ import numpy as np
 from scipy import sparse
 
 from polcli.arrays import Floats, Growing, Hashes, Ints
+from polcli.hashing import MISSING
 from polcli.lexicon.matcher import Matcher
 from polcli.scorers.compose import NEGATED_BLAME, NEGATED_PRAISE, compose
-from polcli.scorers.graph.documents import extended_edges, published_edges
+from polcli.scorers.graph.documents import extended_links, published_links
 from polcli.scorers.graph.links import Links, find_links
 from polcli.scorers.graph.pagerank import pagerank
+from polcli.scorers.graph.runs import Runs, count_pair_runs, renumber_pairs, term_weights
 from polcli.scorers.graph.terms import Terms, word_keys
 from polcli.scorers.hits import Hits
 from polcli.settings import PageRank
 from polcli.text.batch import Batch
-from polcli.text.reader import tokenizer
 from polcli.text.tagger import Tag
+from polcli.text.tokenizer import Tokenizer
 
 AND_WEIGHT = 0.02  # about as much as one use of a word in a review
 # The commonest pairs are set phrases, and many of those are opposites: "rich and poor", "good and bad".
@@ -46,25 +48,25 @@ class JointGraph:
     def __init__(self, settings: PageRank) -> None:
         self._settings = settings
         self.terms = Terms(keeps_names=settings.words is not None)
-        self._rows: list[sparse.csr_array] = []
+        self._batches: list[Runs] = []
         self._links: list[tuple[Ints, Ints, Floats]] = [(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0))]
         self._teleport = Growing(np.zeros((0, 2)))
 
     def add_documents(self, batch: Batch, matcher: Matcher) -> Links:
         """Returns the "and" links in them."""
-        hits = None if self._settings.paper else compose(batch, matcher)
-        edges = published_edges(batch, self.terms) if hits is None else extended_edges(hits, self.terms)
-        ends = edges.documents.astype(np.int32), edges.terms.astype(np.int32)
-        rows = sparse.csr_array((edges.weights, ends), shape=(len(batch), len(self.terms)))
-        rows.eliminate_zeros()
-        self._rows.append(rows.astype(np.float32))
-        self._seed(edges.terms, edges.signs * edges.weights)
-        return find_links(batch, matcher.match(batch) if hits is None else hits.matches)
+        if self._settings.paper:
+            self._batches.append(published_links(batch, self.terms))
+            return find_links(batch, matcher.match(batch))
+        hits = compose(batch, matcher)
+        runs, seeds = extended_links(hits, self.terms)
+        self._batches.append(runs)
+        self._seed(*seeds)
+        return find_links(batch, hits.matches)
 
-    def read_words(self, words: list[str], code: str, matcher: Matcher, tag: Tag | None = None) -> Words:
+    def read_words(self, words: list[str], tokenizer: Tokenizer, matcher: Matcher, tag: Tag | None = None) -> Words:
         """Each word is graded as a text of its own; under any part of speech, unless `tag` is given."""
         numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
-        batch = tokenizer(code).from_tokens(
+        batch = tokenizer.from_tokens(
             [[word] for word in numbers], [None if tag is None else [tag.name]] * len(numbers)
         )
         which = np.array([numbers[word] for word in words], dtype=np.intp)
@@ -80,7 +82,7 @@ class JointGraph:
         """Together, a word's translations weigh as much as its documents, or they would not sway a common word."""
         for negated in self._copies:
             terms = self.terms.number(foreign.keys, negated)
-            weights = self._over_documents(weighted=True)[terms] / np.bincount(terms)[terms]
+            weights = term_weights(self._batches, len(self.terms))[terms] / np.bincount(terms)[terms]
             self._link(english, foreign, negated, np.ones(len(terms)) if self._settings.paper else weights)
 
     @property
@@ -100,37 +102,24 @@ class JointGraph:
         seeds = np.flatnonzero(signed)
         np.add.at(self._teleport.values, (terms[seeds], (signed[seeds] < 0).astype(np.intp)), np.abs(signed[seeds]))
 
-    def _over_documents(self, weighted: bool) -> Floats:
-        """For each term, the weight or the number of its links to documents."""
-        sums = np.zeros(len(self.terms))
-        for rows in self._rows:
-            np.add.at(sums, rows.indices, rows.data.astype(np.float64) if weighted else 1.0)
-        return sums
+    def _shared_pairs_only(self) -> list[Runs]:
+        """A pair of words in one document leads nowhere. The others are numbered after the rest of the terms."""
+        counts = count_pair_runs(self._batches, self.terms.forget_pairs())
+        shared = np.flatnonzero(counts > 1)
+        numbers = np.full(len(counts), MISSING, dtype=np.int32)
+        # The commonest come first, so that they stay in the processor's cache together.
+        numbers[shared[np.argsort(-counts[shared], kind="stable")]] = len(self.terms) + np.arange(len(shared))
+        return [renumber_pairs(runs, numbers) for runs in self._batches]
 
     def rank(self) -> Ranks:
-        """Uses up the documents."""
         settings, count = self._settings, len(self.terms)
         firsts, seconds, weights = map(np.concatenate, zip(*self._links, strict=True))
+        self._seed(firsts[:0], weights[:0])
         teleport = self._teleport.values
         if settings.paper:
             teleport = (teleport > 0) / np.maximum(np.count_nonzero(teleport, axis=0), 1)
-        # A pair of words in one document leads nowhere.
-        is_kept = ~self.terms.is_pair | (self._over_documents(weighted=False) > 1)
-        numbers = np.cumsum(is_kept, dtype=np.int32) - 1
-        size = int(is_kept.sum())
-        links = sparse.csr_array((weights, (numbers[firsts], numbers[seconds])), shape=(size, size))
+        links = sparse.csr_array((weights, (firsts, seconds)), shape=(count, count))
         links = (links + links.T).tocsr()
-        rows = [sparse.csr_array((0, size))]
-        while self._rows:
-            old = self._rows.pop(0)
-            old.data *= is_kept[old.indices]
-            old.eliminate_zeros()
-            rows.append(sparse.csr_array((old.data.copy(), numbers[old.indices], old.indptr), (old.shape[0], size)))
-        restarts = teleport[is_kept]
-        if settings.two_stage:
-            restarts, _ = pagerank(links, rows[0], restarts, settings.chosen_damping)
-        terms = np.zeros((count, 2))
-        terms[is_kept], documents = pagerank(
-            links, sparse.vstack(rows, "csr", np.float64), restarts, settings.chosen_damping
-        )
-        return Ranks(teleport, teleport[~self.terms.is_negated].sum(axis=0), terms, documents)
+        restarts = pagerank(links, [], teleport, settings.chosen_damping)[0] if settings.two_stage else teleport
+        terms, documents = pagerank(links, self._shared_pairs_only(), restarts, settings.chosen_damping)
+        return Ranks(teleport, teleport[~self.terms.is_negated].sum(axis=0), terms[:count], documents)

@@ -1,7 +1,8 @@
 """Count the words that "and" joins: they tend to share a polarity."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +11,9 @@ from polcli.arrays import Bools
 from polcli.lexicon.entries import Role
 from polcli.lexicon.matcher import Matches
 from polcli.records.block import Block
-from polcli.records.texts import TextSource
 from polcli.scorers.rules import Lexicons
 from polcli.text.batch import Batch
+from polcli.text.intake import Intake
 from polcli.text.reader import by_language, read_batch
 from polcli.text.tagger import Tag
 
@@ -42,16 +43,22 @@ def find_links(batch: Batch, matches: Matches) -> Links:
     sides = np.column_stack([joiners.start - 1, joiners.end])
     sides = sides[is_content_word(batch)[batch.tokens[sides]].all(axis=1)]
     if batch.is_tagged:
-        sides = sides[(batch.tags(sides.ravel()) == Tag.ADJ).reshape(-1, 2).all(axis=1)]
+        tag_at = batch.tags.at
+        sides = sides[[tag_at(left) == tag_at(right) == Tag.ADJ for left, right in sides.tolist()]]
     words = batch.vocabulary.words
     pairs = (sorted((words[left], words[right])) for left, right in batch.tokens[sides].tolist())
     return Counter(Link(*pair) for pair in pairs if pair[0] != pair[1])
 
 
-def count_links(blocks: Iterable[Block], source: TextSource, lexicons: Lexicons) -> WordGraph:
+def count_links(intake: Intake) -> WordGraph:
+    lexicons = Lexicons()
+
+    def links_in(block: Block) -> Iterator[tuple[str, Links]]:
+        for code, _, part in by_language(block, intake.source):
+            batch = read_batch(part, intake.source, lexicons.tokenizers[code])
+            yield code, find_links(batch, lexicons.matcher(code, frozenset({Role.AND})).match(batch))
+
     graph = WordGraph(Counter)
-    for block in blocks:
-        for code, _, part in by_language(block, source):
-            batch = read_batch(part, source, code)
-            graph[code].update(find_links(batch, lexicons.matcher(code, frozenset({Role.AND})).match(batch)))
+    for code, links in chain.from_iterable(intake.map(lambda block: list(links_in(block)))):
+        graph[code].update(links)
     return graph

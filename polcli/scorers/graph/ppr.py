@@ -10,7 +10,7 @@ from polcli.arrays import Floats
 from polcli.errors import InputError, UsageError
 from polcli.lexicon.entries import Role
 from polcli.lexicon.matcher import Matcher
-from polcli.records.atomic import replacing
+from polcli.records.atomic import check_not_input, replacing
 from polcli.records.block import Block, Say
 from polcli.records.fields import DEFAULT_LANGUAGE as ENGLISH
 from polcli.records.scores import rounded, write_scores
@@ -34,6 +34,7 @@ _LEAST_RATIO = 1e-6
 class _Seeds:
     def __init__(self, lexicons: Lexicons, english_only: bool) -> None:
         self._lexicons, self._shipped, self._english_only = lexicons, Lexicons(), english_only
+        self.tokenizers = lexicons.tokenizers
 
     def matcher(self, code: str) -> Matcher:
         if self._english_only and code != ENGLISH:
@@ -47,16 +48,20 @@ class _Seeds:
 def ppr(
     blocks: Iterable[Block], source: TextSource, lexicons: Lexicons, settings: PageRank, say: Say
 ) -> Iterator[Block]:
+    if settings.words:
+        check_not_input(settings.words, [*settings.graphs, *lexicons.replacing, *lexicons.adding, settings.dictionary])
     word_graph = read_graphs(settings.graphs or shipped_graphs())
     dictionary = read_dictionary(settings.dictionary) if settings.dictionary else None
-    seeds, graph = _Seeds(lexicons, settings.english_seeds), JointGraph(settings)
+    # With a dictionary, a replacing lexicon is English, and other languages get seeds only through the dictionary.
+    seeds, graph = _Seeds(lexicons, english_only=bool(dictionary and lexicons.replacing)), JointGraph(settings)
     with Spool() as spool:
         places: list[int] = []  # for each row of the graph, its record's place
         codes: list[str] = []  # and its language
         found = WordGraph(Counter)
         for block in blocks:
             for code, indices, part in by_language(block, source):
-                found[code].update(graph.add_documents(read_batch(part, source, code), seeds.matcher(code)))
+                batch = read_batch(part, source, lexicons.tokenizers[code])
+                found[code].update(graph.add_documents(batch, seeds.matcher(code)))
                 places += (len(spool) + index for index in indices)
                 codes += [code] * len(indices)
             spool.append(block)
@@ -98,8 +103,8 @@ def _ends(
     links: Links, first: str, second: str, graph: JointGraph, seeds: _Seeds, tag: Tag | None = None
 ) -> tuple[Words, Words]:
     return (
-        graph.read_words([link.first for link in links], first, seeds.matcher(first), tag),
-        graph.read_words([link.second for link in links], second, seeds.matcher(second), tag),
+        graph.read_words([link.first for link in links], seeds.tokenizers[first], seeds.matcher(first), tag),
+        graph.read_words([link.second for link in links], seeds.tokenizers[second], seeds.matcher(second), tag),
     )
 
 

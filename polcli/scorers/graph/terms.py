@@ -23,31 +23,38 @@ def in_language(hashes: Hashes, code: str) -> Hashes:
 
 
 class Terms:
-    """Numbers the terms. With `keeps_names`, it remembers a spelling for each plain word."""
+    """Numbers the terms. With `keeps_names`, it remembers a spelling for each plain word.
+
+    Pairs far outnumber the rest, and are never seeds, so they are numbered apart: -1, -2 and so on.
+    """
 
     def __init__(self, keeps_names: bool) -> None:
         self._table = HashTable()
-        self._is_pair = Growing(np.zeros(0, dtype=bool))
+        self._pairs = HashTable()
         self._is_negated = Growing(np.zeros(0, dtype=bool))
         self._keeps_names = keeps_names
         self.names: defaultdict[str, dict[int, str]] = defaultdict(dict)  # by language, then by term
 
     def __len__(self) -> int:
+        """Without the pairs."""
         return len(self._table)
-
-    @property
-    def is_pair(self) -> Bools:
-        return self._is_pair.values
 
     @property
     def is_negated(self) -> Bools:
         return self._is_negated.values
 
-    def number(self, keys: Hashes, negated: Bools | bool = False, *, pairs: bool = False) -> Ints:
+    def number(self, keys: Hashes, negated: Bools | bool = False) -> Ints:
         terms, new = self._table.intern(keys + _NEGATION * negated)
-        self._is_pair.extend(np.full(len(new), pairs))
         self._is_negated.extend(np.broadcast_to(negated, len(keys))[new])
         return terms
+
+    def number_pairs(self, keys: Hashes, negated: Bools) -> Ints:
+        return -1 - self._pairs.intern(keys + _NEGATION * negated)[0]
+
+    def forget_pairs(self) -> int:
+        """Returns how many there were."""
+        count, self._pairs = len(self._pairs), HashTable()
+        return count
 
     def name(self, batch: Batch, positions: Ints) -> None:
         """Of the words that share a stem, the first in the alphabet names the term."""

@@ -1,3 +1,1 @@
 """Score records with a pretrained model. Only `model`, `loading` and `int8` need the extra `teacher`."""
-
-DEFAULT_TEACHER = "nlptown/bert-base-multilingual-uncased-sentiment"

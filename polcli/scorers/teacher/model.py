@@ -9,9 +9,9 @@ import numpy as np
 
 from polcli.arrays import Floats, owners, totals
 from polcli.errors import UsageError
-from polcli.scorers.teacher import DEFAULT_TEACHER
 from polcli.scorers.teacher.classes import class_signs, log_odds_of
-from polcli.text.spelling import strip_markup
+from polcli.settings import DEFAULT_TEACHER
+from polcli.text.markup import strip_markup
 
 try:
     import torch

@@ -14,9 +14,16 @@ from polcli.records.spool import Spool
 from polcli.records.texts import TextSource
 from polcli.scorers.rules import Lexicons, score_block
 from polcli.scorers.teacher.budget import least_sure
+from polcli.settings import Teaching
 
 if TYPE_CHECKING:
     from polcli.scorers.teacher.model import Teacher
+
+
+def load_teacher(settings: Teaching) -> "Teacher":
+    from polcli.scorers.teacher.model import Teacher  # takes seconds, so a bad call is told first
+
+    return Teacher(str(settings.teacher), settings.device, settings.labels)
 
 
 def teach(

@@ -1,26 +1,26 @@
-"""What pol-predict and pol-label share for a run on a cluster."""
+"""Check a call for a cluster, and connect to it. Importing this needs no Dask."""
 
-from pathlib import Path
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from polcli.cli.job import Job
 from polcli.errors import UsageError
+from polcli.records.block import Say
+from polcli.text.intake import Intake
 
 if TYPE_CHECKING:
     from polcli.cluster.driver import Cluster
 
 
-def connect(
-    job: Job, address: str | None, shards: list[str] | None, output: str | None, skip_bad: Path | None
-) -> "Cluster":
+def connect(address: str | None, shards: Sequence[str], output: str | None, intake: Intake, say: Say) -> "Cluster":
+    """`intake` says how the shards are to be read."""
     if not address:
         raise UsageError("--output is the folder for a run with --cluster. To write one file, use > FILE.")
     if not (shards and output):
         raise UsageError("a run on a cluster needs all of --cluster ADDRESS, input shards and --output FOLDER.")
-    if skip_bad:
+    if intake.skip_bad:
         raise UsageError("--skip-bad doesn't work with --cluster. Pass the shards through pol-import --skip-bad first.")
     try:
         from polcli.cluster.driver import Cluster
     except ImportError:
         raise UsageError('--cluster needs Dask. Install it from the checkout with: pip install ".[cluster]"') from None
-    return Cluster(address, shards, output, job.source, job.say)
+    return Cluster(address, shards, output, intake.source, say)

@@ -4,11 +4,10 @@ import numpy as np
 
 from polcli.errors import InputError
 from polcli.lexicon.matcher import WEAK_GRADE
-from polcli.report.ngrams import AGREES, Row
-from polcli.report.sample import SIGNS
-from polcli.report.words import classify
+from polcli.reporting.ngrams import AGREES, Row
+from polcli.reporting.sample import SIGNS
+from polcli.reporting.words import classify
 from polcli.scorers.rules import Lexicons
-from polcli.text.reader import tokenizer
 
 # Only an entry above the weak grade uses up its "not", which would otherwise act a second time.
 TURNED_GRADE = WEAK_GRADE + 0.5
@@ -22,7 +21,7 @@ def lexicon_text(rows: list[Row], lang: str, lexicons: Lexicons) -> str:
         raise InputError(
             "no phrase is new to the lexicon, so --words has nothing to write. Raise --top, or add reviews."
         )
-    batch = tokenizer(lang).from_texts([row["phrase"] for row in new])
+    batch = lexicons.tokenizers[lang].from_texts([row["phrase"] for row in new])
     words = classify(batch, lexicons)
     turned, negated = (
         np.logical_or.reduceat(flags, batch.document_starts[:-1]) for flags in (words.turning, words.negator)

@@ -9,7 +9,7 @@ from polcli.evaluation.metrics import CLASSES
 from polcli.records.block import Block, value_of
 from polcli.records.fields import CONFIDENCE, PROB, SCORE
 from polcli.records.texts import TextSource
-from polcli.text.spelling import strip_markup
+from polcli.text.markup import strip_markup
 
 BINS = 10
 LONGEST_QUOTE = 600

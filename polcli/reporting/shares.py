@@ -9,7 +9,7 @@ from polcli.arrays import Ints
 from polcli.evaluation.metrics import CLASSES, wilson_interval
 from polcli.records.fields import NEGATIVE
 from polcli.records.groups import Groups
-from polcli.report.dates import MISSING, UNREADABLE, Dates
+from polcli.reporting.dates import MISSING, UNREADABLE, Dates
 
 NO_LABEL = "no_label"
 MOST_PERIODS = 36

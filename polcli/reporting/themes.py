@@ -1,6 +1,5 @@
 """What people praise and complain of: short phrases that mark a class, each with a sentence that shows it."""
 
-import re
 import textwrap
 from collections.abc import Iterator
 from itertools import compress, islice
@@ -10,13 +9,13 @@ import numpy as np
 
 from polcli.arrays import Bools, Floats, Hashes, Ints, offsets, totals
 from polcli.hashing import combine, mix
-from polcli.report.sample import SIGNS, Sample
-from polcli.report.words import classify, listed
-from polcli.scorers.compose import CLEAR_GRADE, compose
+from polcli.reporting.sample import SIGNS, Sample
+from polcli.reporting.words import classify, listed
+from polcli.scorers.compose import compose
+from polcli.scorers.contexts import CLEAR_GRADE
 from polcli.scorers.rules import Lexicons
 from polcli.text.batch import Batch
-from polcli.text.reader import tokenizer
-from polcli.text.spelling import BREAK_MARK, SENTENCE_ENDS, strip_markup
+from polcli.text.markup import strip_markup
 from polcli.text.tagger import Tag
 
 LONGEST_PHRASE = 4
@@ -36,8 +35,6 @@ _EXAMPLE_REVIEWS = 40
 _FEWEST_FOR_SUBJECT = 50
 _SHORTEST_ROOT = 5
 _LONGEST_EXAMPLE = 300
-_TAGGED_AT_ONCE = 100_000
-_SENTENCE_END = re.compile(rf"(?<=[{SENTENCE_ENDS}])\s+|(?<=[a-z][.!?])(?=[A-Z])|{BREAK_MARK}")
 
 
 class Mentions(NamedTuple):
@@ -50,13 +47,6 @@ class Mentions(NamedTuple):
     has_opinion: Bools
     leans: Floats  # the rules' score of its sentence
     is_specific: Bools  # for each position of the batch
-
-
-def _all_tags(batch: Batch) -> Ints:
-    positions = np.arange(len(batch.tokens))
-    return np.concatenate(
-        [batch.tags(part) for part in np.array_split(positions, len(positions) // _TAGGED_AT_ONCE + 1)]
-    )
 
 
 def _phrase_keys(batch: Batch) -> Iterator[tuple[int, Hashes]]:
@@ -77,7 +67,7 @@ def _is_name(batch: Batch, tags: Ints, is_noun: Bools) -> Bools:
 
 
 def _mentions(batch: Batch, lexicons: Lexicons) -> Mentions:
-    words, tags = classify(batch, lexicons), _all_tags(batch)
+    words, tags = classify(batch, lexicons), batch.tags.all()
     hits = compose(batch, lexicons.matcher(batch.vocabulary.language.code))
     is_noun = np.isin(tags, (Tag.NOUN, Tag.PROPN))
     is_graded = np.zeros(len(tags), dtype=bool)
@@ -113,7 +103,8 @@ class _Finder:
 
     def __init__(self, sample: Sample, lexicons: Lexicons) -> None:
         self._sample, self._matcher = sample, lexicons.matcher(sample.lang)
-        self._batch = batch = tokenizer(sample.lang).from_texts(sample.texts)
+        self._tokenizer = lexicons.tokenizers[sample.lang]
+        self._batch = batch = self._tokenizer.from_texts(sample.texts)
         self._mentions = _mentions(batch, lexicons)
         phrases = np.unique(self._mentions.keys, return_inverse=True)[1]
         documents = batch.document_of[self._mentions.starts]
@@ -176,14 +167,16 @@ class _Finder:
         """Those with the phrase, as they were written. The best leans clearly its way and is easy to read."""
         if not len(rows):
             return []
+        texts = [self._sample.texts[document] for document in self._documents[rows]]
+        found = zip(self._documents[rows], texts, self._tokenizer.from_texts(texts).sentence_spans(), strict=True)
         pieces = [
             (piece, document)
-            for document in self._documents[rows]
-            for sentence in _SENTENCE_END.split(strip_markup(self._sample.texts[document]))
-            for piece in textwrap.wrap(" ".join(sentence.split()), _LONGEST_EXAMPLE)
+            for document, text, spans in found
+            for start, end in spans
+            for piece in textwrap.wrap(" ".join(strip_markup(text[start:end]).split()), _LONGEST_EXAMPLE)
         ]
         sentences, documents = map(list, zip(*pieces, strict=True))
-        batch, mention = tokenizer(self._sample.lang).from_texts(sentences), self._rows[rows[0]]
+        batch, mention = self._tokenizer.from_texts(sentences), self._rows[rows[0]]
         keys = dict(_phrase_keys(batch))[int(self._mentions.lengths[mention])]
         holders = batch.document_of[keys[:-1] == self._mentions.keys[mention]]
         hits = compose(batch, self._matcher)

@@ -11,7 +11,7 @@ from polcli.evaluation.metrics import CLASSES
 from polcli.records.block import Block
 from polcli.records.fields import DEFAULT_LANGUAGE, NEGATIVE, POSITIVE
 from polcli.records.texts import TextSource
-from polcli.report.certainty import confidence_of
+from polcli.reporting.certainty import confidence_of
 
 SIGNS = {POSITIVE: 1, NEGATIVE: -1}
 MOST_TEXTS = 50_000

@@ -9,18 +9,18 @@ import numpy as np
 from polcli.arrays import Bools, Floats, Ints
 from polcli.errors import InputError
 from polcli.evaluation.outcomes import read_labels
+from polcli.learn.digest import Digest
 from polcli.learn.features import Grams
 from polcli.learn.model import Model
 from polcli.learn.pool import build_pool
 from polcli.records.block import Block
 from polcli.records.texts import TextSource
-from polcli.report.sample import SIGNS, Sampler
-from polcli.report.words import classify
+from polcli.reporting.sample import SIGNS, Sampler
+from polcli.reporting.words import classify
 from polcli.scorers.compose import compose
 from polcli.scorers.rules import Lexicons
 from polcli.settings import FeatureSet
 from polcli.text.language import language
-from polcli.text.reader import tokenizer
 
 Row = dict[str, Any]
 
@@ -42,8 +42,9 @@ def by_association(blocks: Iterable[Block], source: TextSource, lexicons: Lexico
     if not all(sizes.values()):
         found = " and ".join(f"{size:,} {label}" for label, size in sizes.items())
         raise InputError(f"the input has {found} texts, and both are needed. Check the file or the command before.")
-    batch = tokenizer(lang).from_texts(texts)
-    pool = build_pool([batch], language(lang), FeatureSet.BIGRAMS, Grams(stems=False, bigrams=True, damped=True), None)
+    batch = lexicons.tokenizers[lang].from_texts(texts)
+    grams = Grams(stems=False, bigrams=True, damped=True)
+    pool = build_pool([Digest.of(batch, grams)], language(lang), FeatureSet.BIGRAMS, grams)
     counts = {label: pool.matrix[signs == sign].count_nonzero(axis=0) for label, sign in SIGNS.items()}
     reviews = np.add(*counts.values())
     is_telling = _is_telling(pool.names, reviews, len(texts), lang, lexicons)
@@ -89,7 +90,7 @@ def _is_telling(names: list[str], reviews: Ints, total: int, lang: str, lexicons
     flags = reviews >= max(FEWEST_REVIEWS, RAREST_SHARE * total)
     flags &= np.array([name.replace(" ", "").isalpha() for name in names], dtype=bool)
     if flags.any():
-        batch = tokenizer(lang).from_texts([names[feature] for feature in np.flatnonzero(flags)])
+        batch = lexicons.tokenizers[lang].from_texts([names[feature] for feature in np.flatnonzero(flags)])
         words = classify(batch, lexicons)
         first, last = batch.document_starts[:-1] + 1, batch.document_starts[1:] - 1
         flags[flags.copy()] = words.content[last] & (words.turning | ~words.stop)[first]
@@ -108,7 +109,7 @@ def _best(names: list[str], strengths: Floats, top: int) -> Iterator[int]:
 
 
 def _with_lexicon(rows: list[Row], lang: str, lexicons: Lexicons) -> list[Row]:
-    batch = tokenizer(lang).from_texts([row["phrase"] for row in rows])
+    batch = lexicons.tokenizers[lang].from_texts([row["phrase"] for row in rows])
     scores = compose(batch, lexicons.matcher(lang)).scores().round(4) + 0.0
     for row, score in zip(rows, scores.tolist(), strict=True):
         lean = score * SIGNS[row["class"]]

@@ -14,29 +14,22 @@ from polcli.records.block import Block
 from polcli.records.fields import NEGATIVE, POSITIVE
 from polcli.records.groups import Groups
 from polcli.records.texts import TextSource
-from polcli.report.certainty import Certainty
-from polcli.report.dates import Dates
-from polcli.report.sample import Sampler
-from polcli.report.shares import ranking, shares, trend
-from polcli.report.themes import find_themes
+from polcli.reporting.certainty import Certainty
+from polcli.reporting.dates import Dates
+from polcli.reporting.sample import Sampler
+from polcli.reporting.shares import ranking, shares, trend
+from polcli.reporting.themes import find_themes
 from polcli.scorers.rules import Lexicons
+from polcli.settings import Reporting
 
 
 def report_figures(
-    blocks: Iterable[Block],
-    source: TextSource,
-    lexicons: Lexicons,
-    *,
-    by: str | None = None,
-    date: str | None = None,
-    date_format: str | None = None,
-    gold: str | None = None,
-    gold_range: str | None = None,
-    top: int = 8,
+    blocks: Iterable[Block], source: TextSource, lexicons: Lexicons, settings: Reporting
 ) -> dict[str, Any]:
     """A part that was not asked for is None."""
-    sampler, certainty = Sampler(source), Certainty(source, top)
-    groups, dates = Groups(by) if by else None, Dates(date, date_format) if date else None
+    by, gold = settings.by, settings.gold
+    sampler, certainty = Sampler(source), Certainty(source, settings.top)
+    groups, dates = Groups(by) if by else None, Dates(settings.date, settings.date_format) if settings.date else None
     parts: list[Ints] = []
 
     def watched() -> Iterator[Block]:
@@ -53,7 +46,7 @@ def report_figures(
             raise InputError("the input is empty, so there is nothing to report. Check the file or the command before.")
 
     stream = watched()
-    accuracy = evaluate(stream, gold, gold_range) | {"field": gold} if gold else None
+    accuracy = evaluate(stream, gold, settings.gold_range) | {"field": gold} if gold else None
     deque(stream, maxlen=0)  # reads the input, if evaluate has not
     labels = np.concatenate(parts)
     result = shares(labels) | {
@@ -62,7 +55,7 @@ def report_figures(
         "by": groups and {"field": by, "groups": ranking(groups, labels)},
     }
     sample = sampler.sample()
-    themes = find_themes(sample, lexicons, top)
+    themes = find_themes(sample, lexicons, settings.top)
     return result | {
         "themes": {
             "lang": sample.lang,

@@ -1,9 +1,11 @@
 """The report's figures as one HTML page."""
 
+import json
 import re
 from base64 import b64encode
 from hashlib import sha256
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -19,7 +21,14 @@ def _around(sentence: str, phrase: str) -> list[str]:
     return re.split(rf"\b({pattern})\b", sentence, maxsplit=1, flags=re.IGNORECASE)
 
 
-def render_page(figures: dict[str, Any], title: str) -> bytes:
+def encode_report(figures: dict[str, Any], title: str, output: Path | None, as_json: bool = False) -> bytes:
+    """The page; or the figures as one line of JSON, if asked or if that is the file's kind."""
+    if as_json or (output and output.suffix.lower() == ".json"):
+        return json.dumps(figures).encode() + b"\n"
+    return _render_page(figures, title)
+
+
+def _render_page(figures: dict[str, Any], title: str) -> bytes:
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,

@@ -1,0 +1,96 @@
+"""What labelled reviews tell: accuracy, phrases and the report. And the word graph of any text."""
+
+from typing import Any
+
+from polcli.api.call import Call, Fields, Records, Reviews
+from polcli.evaluation import outcomes
+from polcli.learn.model import Model
+from polcli.records.atomic import check_writable, replacing
+from polcli.scorers.graph.files import encode_graph
+from polcli.scorers.graph.links import count_links
+from polcli.scorers.rules import Lexicons
+from polcli.settings import FilePath, Paths, Reporting, optional_path
+
+
+def evaluate(
+    records: Reviews,
+    *,
+    gold: str = "gold",
+    gold_range: str | None = None,
+    by: str | None = None,
+    against: Reviews | None = None,
+    three_way: bool | None = None,
+) -> dict[str, Any]:
+    """The figures that pol-eval writes as JSON."""
+    others = None if against is None else Call(against, reads_text=False).unnumbered()
+    return outcomes.evaluate(Call(records, reads_text=False).unnumbered(), gold, gold_range, by, others, three_way)
+
+
+def explain(
+    subject: Reviews | Model,
+    *,
+    top: int = 50,
+    words: FilePath | None = None,
+    lexicon: Paths = (),
+    add_lexicon: Paths = (),
+    text_field: Fields = (),
+    lang: str | None = None,
+) -> Records:
+    """The phrases that mark each class in labelled records or in a model, as pol-explain lists them."""
+    from polcli.reporting import explain as explaining  # SciPy is slow to import
+
+    settings = Lexicons(lexicon, add_lexicon), top, optional_path(words, "--words")
+    if isinstance(subject, Model):
+        return explaining.explain(subject, *settings)
+    call = Call(subject, text_field, lang)
+    return call.rows(explaining.explain(call.intake, *settings))
+
+
+def report(
+    records: Reviews,
+    *,
+    output: FilePath | None = None,
+    by: str | None = None,
+    date: str | None = None,
+    date_format: str | None = None,
+    gold: str | None = None,
+    gold_range: str | None = None,
+    top: int = Reporting.top,
+    title: str = Reporting.title,
+    lexicon: Paths = (),
+    add_lexicon: Paths = (),
+    text_field: Fields = (),
+    lang: str | None = None,
+) -> dict[str, Any]:
+    """The figures of pol-report --json. `output` is a file for the page."""
+    from polcli.reporting.figures import report_figures
+    from polcli.reporting.page import encode_report
+
+    settings, call = Reporting(by, date, date_format, gold, gold_range, top, title), Call(records, text_field, lang)
+    if path := optional_path(output, "--output"):
+        check_writable(path)
+    figures = report_figures(call.unnumbered(), call.intake.source, Lexicons(lexicon, add_lexicon), settings)
+    if path:
+        with replacing(path) as file:
+            file.write(encode_report(figures, title, path))
+    return figures
+
+
+def graph(
+    texts: Reviews, *, output: FilePath | None = None, text_field: Fields = (), lang: str | None = None
+) -> Records:
+    """The links that pol-graph counts, each with `lang`, `first`, `second` and `count`. `output` is a graph file."""
+    call = Call(texts, text_field, lang)
+    if path := optional_path(output, "--output"):
+        check_writable(path)
+    found = count_links(call.intake)
+    if path:
+        with replacing(path) as file:
+            file.write(encode_graph(found))
+    return call.rows(
+        [
+            {"lang": code, **link._asdict(), "count": count}
+            for code, links in sorted(found.items())
+            for link, count in sorted(links.items())
+        ]
+    )

@@ -1,0 +1,71 @@
+"""Learn from reviews, and label them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from polcli.api.call import Call, Fields, Records, Reviews
+from polcli.learn.corpus import Corpus
+from polcli.learn.label import Bootstrap
+from polcli.learn.model import Model
+from polcli.learn.train import Trained, Trainer
+from polcli.scorers.rules import Lexicons
+from polcli.settings import FeatureSet, FilePath, Labelling, Method, Paths, Selection, Training, optional_path
+from polcli.text.intake import Intake
+
+
+@dataclass
+class Labelled:
+    records: Records = field(repr=False)
+    model: Model = field(repr=False)
+    notes: list[str]  # what the command would say in its summary line
+
+
+def label(
+    reviews: Reviews,
+    *,
+    text_field: Fields = (),
+    lang: str | None = None,
+    ratio: FilePath | float = "auto",
+    three_way: bool = False,
+    lexicon: Paths = (),
+    add_lexicon: Paths = (),
+    dictionary: FilePath | None = None,
+    teacher: FilePath | None = None,
+    budget: int | None = None,
+    seed: int = 0,
+) -> Labelled:
+    """The whole job, as pol-label does it."""
+    labelling = Labelling(optional_path(dictionary, "--dictionary"), teacher, budget)
+    settings = Training(three_way=three_way, seed=seed), Selection(ratio=ratio), labelling
+    call, notes = Call(reviews, text_field, lang), list[str]()
+    bootstrap = Bootstrap(call.intake.source, Lexicons(lexicon, add_lexicon), *settings, notes.append)
+    return _labelled(call, bootstrap.trainer, bootstrap.run, notes)
+
+
+def train(
+    records: Reviews,
+    *,
+    method: str = Method.CROSSFIT,
+    features: str = FeatureSet.BIGRAMS,
+    labels: str | None = None,
+    gold_range: str | None = None,
+    folds: int | None = None,
+    three_way: bool = False,
+    keep_tokens: bool = False,
+    lexicon: Paths = (),
+    add_lexicon: Paths = (),
+    seed: int = 0,
+    text_field: Fields = (),
+    lang: str | None = None,
+) -> Labelled:
+    """Learn from the selected records, then label every record, as pol-train does."""
+    settings = Training(method, features, labels, gold_range, folds, three_way, seed, keep_tokens)
+    call, notes = Call(records, text_field, lang), list[str]()
+    trainer = Trainer(call.intake.source, Lexicons(lexicon, add_lexicon), settings, notes.append)
+    return _labelled(call, trainer, trainer.train, notes)
+
+
+def _labelled(call: Call, trainer: Trainer, run: Callable[[Intake, Corpus], Trained], notes: list[str]) -> Labelled:
+    with Corpus(trainer.surveyor) as corpus:
+        trained = run(call.intake, corpus)
+        return Labelled(call.results(map(trained.labelled, corpus.records.packed())), trained.model, notes)

@@ -1,0 +1,34 @@
+"""Save, load and apply a model."""
+
+from polcli.api.call import Call, Fields, Records, Reviews
+from polcli.errors import UsageError
+from polcli.learn.model import Model
+from polcli.learn.model_file import read_model, write_model
+from polcli.learn.predict import predict_block, source_for
+from polcli.records.atomic import replacing
+from polcli.settings import FilePath, path_of
+
+
+def checked_model(model: object) -> Model:
+    if not isinstance(model, Model):
+        raise UsageError(f"{type(model).__name__} is no model. Give the result of load_model, or the model of label.")
+    return model
+
+
+def predict(
+    model: Model, reviews: Reviews, *, text_field: Fields = (), explain: bool = False, keep_tokens: bool = False
+) -> Records:
+    """Label new reviews, as pol-predict does."""
+    model, call = checked_model(model), Call(reviews, text_field)
+    source = call.intake.source = source_for(model, call.intake.source)
+    return call.stream(lambda block: predict_block(block, model, source, explain, keep_tokens))
+
+
+def load_model(path: FilePath) -> Model:
+    return read_model(path_of(path, "--model"))
+
+
+def save_model(model: Model, path: FilePath) -> None:
+    """Replaces the file only on success."""
+    with replacing(path_of(path, "--save-model")) as file:
+        write_model(checked_model(model), file)

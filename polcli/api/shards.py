@@ -1,0 +1,65 @@
+"""Label JSONL shards on a Dask cluster. Needs the extra `cluster`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from polcli.api.call import Fields
+from polcli.api.models import checked_model
+from polcli.cluster.connect import connect
+from polcli.learn.model import Model
+from polcli.learn.predict import source_for
+from polcli.learn.train import Trainer
+from polcli.scorers.rules import Lexicons
+from polcli.settings import FilePath, Paths, Selection, Training
+from polcli.text.intake import Intake
+from polcli.text.reader import text_source
+
+
+@dataclass
+class LabelledShards:
+    counts: dict[str | None, int]  # of each label
+    model: Model = field(repr=False)
+    notes: list[str]  # what the command would say in its summary line
+
+
+def _urls(shards: Paths) -> list[str]:
+    """Not as paths, which would spoil the // of a URL."""
+    return list(map(str, shards if isinstance(shards, Sequence) and not isinstance(shards, str) else [shards]))
+
+
+def label_shards(
+    shards: Paths,
+    *,
+    cluster: str,
+    output: FilePath,
+    text_field: Fields = (),
+    lang: str | None = None,
+    ratio: FilePath | float = "auto",
+    three_way: bool = False,
+    lexicon: Paths = (),
+    add_lexicon: Paths = (),
+    seed: int = 0,
+) -> LabelledShards:
+    """As pol-label --cluster."""
+    intake, notes = Intake((), text_source(text_field, lang)), list[str]()
+    settings, lexicons = Training(three_way=three_way, seed=seed), Lexicons(lexicon, add_lexicon)
+    trainer = Trainer(intake.source, lexicons, settings, notes.append, Selection(ratio=ratio))
+    with connect(cluster, _urls(shards), str(output), intake, notes.append) as workers:
+        trained = workers.train(trainer)
+        return LabelledShards(dict(workers.label(trained)), trained.model, notes)
+
+
+def predict_shards(
+    model: Model,
+    shards: Paths,
+    *,
+    cluster: str,
+    output: FilePath,
+    text_field: Fields = (),
+    explain: bool = False,
+    keep_tokens: bool = False,
+) -> LabelledShards:
+    """As pol-predict --cluster."""
+    intake, notes = Intake((), source_for(checked_model(model), text_source(text_field, None))), list[str]()
+    with connect(cluster, _urls(shards), str(output), intake, notes.append) as workers:
+        return LabelledShards(dict(workers.predict(model, explain, keep_tokens)), model, notes)

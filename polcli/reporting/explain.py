@@ -1,0 +1,30 @@
+"""List the phrases that mark each class, from labelled records or from a model."""
+
+from pathlib import Path
+
+from polcli.errors import UsageError
+from polcli.learn.model import Model
+from polcli.records.atomic import check_not_input, replacing
+from polcli.reporting.new_entries import lexicon_text
+from polcli.reporting.ngrams import Row, by_association, by_weight
+from polcli.scorers.rules import Lexicons
+from polcli.settings import whole_number
+from polcli.text.intake import Intake
+from polcli.text.language import language
+
+
+def explain(subject: Intake | Model, lexicons: Lexicons, top: int, words: Path | None) -> list[Row]:
+    """`words` gets the phrases that are new to the lexicon."""
+    top = whole_number(top, "--top", 1)
+    if words:
+        check_not_input(words, [*lexicons.replacing, *lexicons.adding])
+    if isinstance(subject, Model):
+        if words and subject.grams.stems and not language(subject.lang).matches_stems:
+            raise UsageError("the model holds stems, and --words needs words. Give the labelled records instead.")
+        rows, code = by_weight(subject, lexicons, top), subject.lang
+    else:
+        rows, code = by_association(subject.blocks(), subject.source, lexicons, top)
+    if words:
+        with replacing(words) as file:
+            file.write(lexicon_text(rows, code, lexicons).encode())
+    return rows

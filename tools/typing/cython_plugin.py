@@ -1,0 +1,21 @@
+"""Tell mypy that `cython.int` is an int, and that `cython.int[::1]` is an array."""
+
+from collections.abc import Callable
+
+from mypy.plugin import AnalyzeTypeContext, Plugin
+from mypy.types import Type
+
+_INTEGERS = ("uchar", "schar", "short", "int", "uint", "longlong", "ulonglong", "Py_ssize_t")
+_NUMBERS = dict.fromkeys(_INTEGERS, "builtins.int") | dict.fromkeys(("float", "double"), "builtins.float")
+
+
+class CythonPlugin(Plugin):
+    def get_type_analyze_hook(self, fullname: str) -> Callable[[AnalyzeTypeContext], Type] | None:
+        module, _, name = fullname.partition(".")
+        if module != "cython" or name not in _NUMBERS:
+            return None
+        return lambda context: context.api.named_type("cython.View" if context.type.args else _NUMBERS[name], [])
+
+
+def plugin(version: str) -> type[Plugin]:
+    return CythonPlugin
