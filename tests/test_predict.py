@@ -4,7 +4,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from shell import BIN, DATA, jsonl, run
+from shell import BIN, jsonl, run
 from synthetic import accuracy, synthetic_reviews
 
 import polcli
@@ -40,11 +40,6 @@ def test_a_model_holds_its_lexicon_and_its_text_field(tmp_path, reviews):
     run("pol-label --text-field body --add-lexicon mine.tsv --save-model m && rm mine.tsv", renamed, tmp_path)
     new = [{"body": "Blargtastic."}, {"text": "Blargtastic."}, {"body": "Zorptastic."}]
     assert run("pol-predict --model m", new, tmp_path).column("pol_label") == ["negative", "negative", None]
-
-
-def test_a_model_of_format_1_scores_as_it_did():
-    records = run(f"pol-predict --model '{DATA}/format-1.model' '{DATA}/format-1.jsonl'")
-    assert records.column("pol_score") == pytest.approx(records.column("expected"), abs=1e-4)
 
 
 def test_a_file_that_is_no_model(tmp_path, trained):

@@ -3,6 +3,7 @@
 from typing import Any
 
 import narwhals.stable.v2 as nw
+from narwhals.exceptions import DuplicateError
 
 from polcli.errors import InputError, UsageError
 from polcli.records.block import Record
@@ -12,7 +13,10 @@ _ABSENT_IF_NULL = (TEXT_FIELD, LANG, TOKENS, TAGS)
 
 
 def as_frame(reviews: object) -> "Frame | None":
-    wrapped = nw.from_native(reviews, pass_through=True, allow_series=True)
+    try:
+        wrapped = nw.from_native(reviews, pass_through=True, allow_series=True)
+    except DuplicateError:
+        raise InputError("<frame>: two columns have the same name. Rename one.") from None
     if isinstance(wrapped, nw.LazyFrame):
         raise UsageError("a lazy frame holds no reviews yet. Call collect() on it first.")
     if isinstance(wrapped, nw.Series):
@@ -48,7 +52,7 @@ class Frame:
 
     def of_rows(self, rows: list[Record]) -> Any:
         """A new frame of the same kind."""
-        columns = {name: self._column(name, rows) for name in (rows[0] if rows else ())}
+        columns = {name: [row[name] for row in rows] for name in (rows[0] if rows else ())}
         return nw.from_dict(columns, backend=self._frame.implementation).to_native()
 
     def _column(self, name: str, records: list[Record]) -> nw.Series[Any]:

@@ -100,6 +100,7 @@ def build_pool(digests: Iterable[Digest], language: Language, features: str, gra
     for digest in digests:
         collector.add(digest)
     text_hashes, document_counts = np.concatenate(collector.text_hashes), collector.frequencies()
+    frequency: Ints
     if collector.eligible:
         frequency = np.bincount(np.concatenate(collector.eligible), minlength=len(document_counts))
     elif features == FeatureSet.TOP2000:

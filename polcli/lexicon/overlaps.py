@@ -30,7 +30,7 @@ class Overlaps:
         """The graded matches that count, and the operators. Each token keeps one grade, but may have several roles."""
         variants: cython.int[::1] = view(found_variants, np.int32)
         starts: cython.int[::1] = view(found_starts, np.int32)
-        is_graded = np.asarray(self._is_graded).take(variants)
+        is_graded = np.asarray(self._is_graded).take(found_variants)
         graded: cython.int[::1] = view(np.flatnonzero(is_graded), np.int32)
         operators: cython.int[::1] = view(np.flatnonzero(~is_graded), np.int32)
         counts = np.zeros(len(variants), dtype=np.bool_)

@@ -19,6 +19,7 @@ Record = dict[str, Any]
 Say = Callable[[str], None]
 
 
+_CONTAINERS = (list, dict, tuple, set, bytes, np.ndarray)
 _RAW = msgspec.Raw
 _decode = msgspec.json.Decoder().decode
 
@@ -34,7 +35,12 @@ def value_of(record: Record, field: str) -> Any:
 
 
 def is_nested(value: Any) -> bool:
-    return memoryview(value)[0] in b"[{" if type(value) is _RAW else isinstance(value, (list, dict))
+    return memoryview(value)[0] in b"[{" if type(value) is _RAW else isinstance(value, _CONTAINERS)
+
+
+def is_missing(value: Any) -> bool:
+    """None, or one of the ways in which NumPy and pandas spell it."""
+    return value is None or (not isinstance(value, str) and str(value) in ("nan", "NaN", "<NA>", "NaT"))
 
 
 class RecordError(InputError):

@@ -4,7 +4,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from polcli.records.block import Block, Record, RecordError, is_nested, value_of
+from polcli.records.block import Block, Record, RecordError, is_missing, is_nested, value_of
 from polcli.records.fields import DEFAULT_LANGUAGE, DEFAULT_TEXT_FIELDS, LANG, TAGS, TEXT_FIELD, TOKENS
 
 _BETWEEN_FIELDS = "\n\n"  # a blank line ends a sentence, so a title stands apart from its body
@@ -99,4 +99,4 @@ def text_of(record: Record, field: str) -> str:
     text = value_of(record, field)
     if type(text) is str:
         return text
-    return "" if text is None or text != text else str(text)  # NaN is how pandas spells null
+    return "" if is_missing(text) else str(text)

@@ -83,7 +83,8 @@ class SentenceSplitter:
                     self._add(token, starts[piece], ends[piece])
         document_starts.append(self._count)
         self._add(_BREAK, 0, 0)
-        return Tokens(*columns[:, : self._count], np.array(document_starts))
+        used = columns[:, : self._count]
+        return Tokens(used[0], used[1], used[2], np.array(document_starts))
 
     @cython.cfunc
     @cython.inline

@@ -1,9 +1,9 @@
-"""Tell mypy that `cython.int` is an int, and that `cython.int[::1]` is an array."""
+"""Tell mypy that `cython.int` is an int, and that `cython.int[::1]` is an array, which it leaves to Cython to check."""
 
 from collections.abc import Callable
 
 from mypy.plugin import AnalyzeTypeContext, Plugin
-from mypy.types import Type
+from mypy.types import AnyType, Type, TypeOfAny
 
 _INTEGERS = ("uchar", "schar", "short", "int", "uint", "longlong", "ulonglong", "Py_ssize_t")
 _NUMBERS = dict.fromkeys(_INTEGERS, "builtins.int") | dict.fromkeys(("float", "double"), "builtins.float")
@@ -14,7 +14,8 @@ class CythonPlugin(Plugin):
         module, _, name = fullname.partition(".")
         if module != "cython" or name not in _NUMBERS:
             return None
-        return lambda context: context.api.named_type("cython.View" if context.type.args else _NUMBERS[name], [])
+        array = AnyType(TypeOfAny.special_form)
+        return lambda context: array if context.type.args else context.api.named_type(_NUMBERS[name], [])
 
 
 def plugin(version: str) -> type[Plugin]:

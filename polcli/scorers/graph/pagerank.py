@@ -35,7 +35,7 @@ def pagerank(
         np.multiply(term_shares, terms, out=leaving)
         terms, before = before, terms
         terms[:linked], terms[linked:] = restarts + term_links @ leaving[:linked], 0
-        documents = [np.zeros((0, 2))]
+        documents: list[Floats] = [np.zeros((0, 2))]
         for runs, shares in zip(batches, document_shares, strict=True):
             # Documents link only to terms, so their new ranks can be passed on within the same step.
             documents.append(gather(runs, leaving))

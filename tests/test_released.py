@@ -1,0 +1,88 @@
+"""What release 0.1.0 stored still opens, and scores as it did. tools/make_goldens.py made the files."""
+
+import tarfile
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from shell import DATA, REVIEWS, read_jsonl, run
+
+import polcli
+from polcli.text.language import language
+
+MODELS = ["crossfit", "three-way-own-lexicon", "svm", "maxent", "spanish"]
+TOLERANCE = 1e-4
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("released")
+    with tarfile.open(DATA / "release-0.1.0.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder
+
+
+def recorded(folder, name):
+    records = read_jsonl((folder / f"{name}.jsonl").read_bytes())
+    return ([record[field] for record in records] for field in ("text", "pol_score", "pol_label"))
+
+
+def largest_change(folder, name, model):
+    texts, scores, _ = recorded(folder, name)
+    return np.abs(np.subtract([record["pol_score"] for record in polcli.predict(model, texts)], scores)).max()
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_model_scores_as_it_did(released, name):
+    texts, scores, labels = recorded(released, name)
+    result = run(f"pol-predict --model {name}.model", texts, released)
+    assert result.column("pol_score") == pytest.approx(scores, abs=TOLERANCE)
+    assert result.column("pol_label") == labels
+
+
+def test_the_scores_would_show_the_loss_of_any_rule(released):
+    model = polcli.load_model(released / "crossfit.model")
+    rules = model.prior.rules
+    assert len(rules) == 30
+
+    def change_without(lost):
+        prior = model.prior._replace(rules=[rule for rule in rules if rule is not lost])
+        return largest_change(released, "crossfit", replace(model, prior=prior))
+
+    assert change_without(None) < TOLERANCE
+    assert [rule.name for rule in rules if change_without(rule) < 10 * TOLERANCE] == []
+
+
+@pytest.mark.parametrize("name", MODELS[1:])
+def test_the_scores_would_show_a_broken_stemmer(released, monkeypatch, name):
+    model = polcli.load_model(released / f"{name}.model")
+    monkeypatch.setattr(language(model.lang), "stem", str)
+    assert largest_change(released, name, model) > 10 * TOLERANCE
+
+
+def test_a_graph_scores_as_it_did(released):
+    texts, scores, _ = recorded(released, "graph")
+    result = run("pol-ppr --paper --graph words.graph --lexicon seeds.tsv", texts, released)
+    assert result.column("pol_score") == pytest.approx(scores, abs=TOLERANCE)
+    assert np.count_nonzero(scores) > 50
+
+
+def test_a_state_folder_is_carried_on(released):
+    before = {path.name: path.read_bytes() for path in (released / "state" / "labelled").iterdir()}
+    result = run(f"tail -50 '{REVIEWS}' > inbox/second.jsonl && pol-nightly inbox state", cwd=released)
+    assert (result.status, result.err) == (0, "")
+    after = {path.name: path.read_bytes() for path in (released / "state" / "labelled").iterdir()}
+    assert before.items() < after.items()
+    assert sum(len(read_jsonl(data)) for data in after.values()) == 150
+    assert polcli.load_model(released / "state" / "model").trained_on["records"] == 150
+
+
+@pytest.mark.parametrize(
+    "member", ["patterns.slots", "patterns.slot_words", "patterns.slot_bounds", "patterns.entries", "meanings.role"]
+)
+def test_an_index_out_of_range_is_refused(released, tmp_path, member):
+    arrays = dict(np.load(released / "crossfit.model"))
+    arrays[member].flat[0] = np.iinfo(arrays[member].dtype).max
+    np.savez(tmp_path / "bad.npz", **arrays)
+    with pytest.raises(polcli.InputError, match="damaged"):
+        polcli.load_model(tmp_path / "bad.npz")
