@@ -10,10 +10,19 @@ Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 Hashes = NDArray[np.uint64]
 
+_BYTES_WORTH_A_MISS = 200
+
 
 def view(array: NDArray[Any], kind: type[np.generic]) -> Any:
     """The array for a loop to index. Uncompiled, a memoryview gives Python's numbers, and NumPy's would overflow."""
     return np.ascontiguousarray(array, kind).data
+
+
+def preload(*tables: Any, look_ups: int) -> None:
+    """Read tables into the processor's cache in order, if so many look-ups would fetch much of them at random."""
+    for table in map(np.asarray, tables):
+        if look_ups * _BYTES_WORTH_A_MISS > table.nbytes:
+            table.view(np.uint8).max(initial=0)
 
 
 def offsets(lengths: Ints) -> Ints:

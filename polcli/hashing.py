@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import cython
 import numpy as np
 
-from polcli.arrays import Hashes, Ints, view
+from polcli.arrays import Hashes, Ints, preload, view
 
 MISSING = -1
 _ALL_BITS = cython.declare(cython.ulonglong, 0xFFFFFFFFFFFFFFFF)  # C's integers wrap around, and Python's must too
@@ -58,6 +58,7 @@ def hash_neighbours(hashes: Hashes, sequence: Ints) -> Hashes:
     items: cython.int[::1] = view(sequence, np.int32)
     result = np.empty(len(items) - 1, dtype=np.uint64)
     pairs: cython.ulonglong[::1] = result.data
+    preload(hash_of, look_ups=len(items))
     for index in range(len(pairs)):
         pairs[index] = _combine(hash_of[items[index]], hash_of[items[index + 1]])
     return result
@@ -128,8 +129,17 @@ class HashTable:
         wanted: cython.ulonglong[::1] = view(hashes, np.uint64)
         result = np.empty(len(wanted), dtype=np.int32)
         numbers: cython.int[::1] = result.data
+        crowded: cython.int[::1] = np.empty(len(wanted) + 1, dtype=np.int32).data
+        count: cython.Py_ssize_t = 0
+        preload(self._slots, self.keys, look_ups=len(wanted))
+        # Short loops with no branch let the processor wait for many slots and keys at once.
         for index in range(len(wanted)):
-            numbers[index] = self._slots[self._slot_of(wanted[index])] - 1
+            numbers[index] = self._slots[wanted[index] >> self._shift] - 1
+        for index in range(len(wanted)):
+            crowded[count] = index
+            count += (numbers[index] >= 0) & (self._keys[numbers[index] + 1] != wanted[index])
+        for place in range(count):
+            numbers[crowded[place]] = self._slots[self._slot_of(wanted[crowded[place]])] - 1
         return result
 
     def intern(self, hashes: Hashes) -> tuple[Ints, Ints]:
@@ -153,12 +163,11 @@ class HashTable:
         return result, new[: self._count - known]
 
     @cython.cfunc
-    @cython.inline
+    @cython.exceptval(check=False)
     def _slot_of(self, key: cython.ulonglong) -> cython.Py_ssize_t:
         """The slot that holds the key, or else the empty one where it belongs."""
         slot: cython.Py_ssize_t = key >> self._shift
-        # One test instead of two: whether a key is there can't be foreseen, but that its slot is not another's can.
-        while min(self._keys[self._slots[slot]] ^ key, cython.cast(cython.ulonglong, self._slots[slot])):
+        while self._slots[slot] and self._keys[self._slots[slot]] != key:
             slot = (slot + 1) & (len(self._slots) - 1)
         return slot
 

@@ -92,6 +92,7 @@ class Command:
         except Exception as error:
             self._tell_next_command(f"{self.name}: {error!r}")
             raise
+        gc.freeze()  # or Python would search every object for cycles on its way out
 
     def _fail(self, message: str, status: int, cause: str | None = None) -> NoReturn:
         line = f"{self.name}: {message}"

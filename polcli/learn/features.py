@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cython
 import numpy as np
 
-from polcli.arrays import Bools, Floats, Hashes, Ints, view
+from polcli.arrays import Bools, Floats, Hashes, Ints, preload, view
 from polcli.hashing import hash_neighbours
 from polcli.text.batch import Batch
 
@@ -59,6 +59,7 @@ def count_features(words: Words, type_features: Ints, bigram_features: Ints, fea
     # Uses in this document, by feature + 1. MISSING starts as seen, so that it is never listed.
     seen: cython.int[::1] = np.zeros(feature_count + 1, dtype=np.int32).data
     used: cython.int = 0
+    preload(unigram_of, look_ups=len(tokens))
     for document in range(len(starts) - 1):
         seen[0] = 1
         # Each feature is written down, but kept only if it is new. A test would be guessed wrong half the time.
@@ -94,6 +95,7 @@ def tf_idf(rows: Counts, feature_idf: Floats, grams: Grams) -> Floats:
     result = np.empty(len(features), dtype=np.float32)
     values: cython.float[::1] = result.data
     value: cython.double
+    preload(idf, look_ups=len(features))
     for document in range(len(bounds) - 1):
         squares: cython.double = 1e-12
         for index in range(bounds[document], bounds[document + 1]):
@@ -115,6 +117,7 @@ def weighted_sums(rows: Counts, row_values: Floats, feature_weights: Floats) -> 
     weights: cython.double[::1] = view(feature_weights, np.float64)
     result = np.empty(len(bounds) - 1)
     sums: cython.double[::1] = result.data
+    preload(weights, look_ups=len(features))
     for document in range(len(sums)):
         total: cython.double = 0
         for index in range(bounds[document], bounds[document + 1]):

@@ -8,7 +8,7 @@ from polcli.arrays import Floats
 from polcli.learn.evidence import explain_reading
 from polcli.learn.model import Model
 from polcli.records.block import Block
-from polcli.records.fields import MIXED, PROB, TAGS, TOKENS
+from polcli.records.fields import DERIVED_FROM_SCORE, MIXED, PROB, TAGS, TOKENS
 from polcli.records.scores import labels_of, or_null, rounded, write_evidence, write_scores
 from polcli.records.texts import TextSource
 from polcli.text.reader import read_batch
@@ -36,7 +36,5 @@ def write_predictions(block: Block, scores: Floats, model: Model, keep_tokens: b
         low, high = model.mixed_band
         for index in np.flatnonzero((low < scores) & (scores < high) & (scores != 0)).tolist():
             labels[index] = MIXED
-    write_scores(block, scores, np.abs(scores), labels)
+    write_scores(block, scores, np.abs(scores), labels, DERIVED_FROM_SCORE | (set() if keep_tokens else {TOKENS, TAGS}))
     block.write(PROB, or_null(np.where(scores == 0, np.nan, (1 + np.tanh(scores / 2)) / 2)))
-    if not keep_tokens:
-        block.drop(frozenset({TOKENS, TAGS}))

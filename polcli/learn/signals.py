@@ -73,7 +73,7 @@ class SignalReader:
 
     def see(self, block: Block) -> None:
         self._languages.update(self._source.languages(block))
-        self._fields.update(map(self._source.fields_of, block.records))
+        self._fields.update(self._source.fields_by_record(block))
         if self._gold:
             self._gold.see(block)
             self._parts.append((np.zeros(len(block)), np.zeros(len(block)), np.zeros(len(block))))

@@ -13,7 +13,6 @@ from polcli.lexicon.patterns import FIRST_WORD_SLOT, NO_SLOT, Patterns, compile_
 from polcli.lexicon.search import PatternSearch
 from polcli.text.batch import Batch
 from polcli.text.language import Language
-from polcli.text.spelling import Kind
 
 WEAK_GRADE = 1.0
 
@@ -97,7 +96,6 @@ class Matcher:
         uses_up_operators = (grades == 0) | (grades > WEAK_GRADE)
         self._search = PatternSearch(patterns, first_words, meanings.tags[entries])
         self._overlaps = Overlaps(self._widths, word_counts, ranks, self._roles == Role.GRADED, uses_up_operators)
-        self._word_roles = np.append(patterns.word_roles, [0] * len(Kind))
         # A phrase that only cancels has done its work once it has won.
         self.matters = (meanings.grade != 0) | (np.nan_to_num(meanings.negated) != 0)
 
@@ -115,17 +113,17 @@ class Matcher:
         """With `senses`, a word counts only under the tags that its entry lists."""
         words, variants, starts = self._search.find(batch, senses)
         graded, operators = self._overlaps.winners(variants, starts, len(words))
-        roles = self._roles[variants[operators]]
+        roles = self._roles.take(variants.take(operators))
 
         def in_order(matches: Ints, keys: Ints) -> Spans:
-            matches = matches[sort_order(keys)]
+            matches = matches.take(sort_order(keys)).astype(np.intp)
             own_starts, own = starts[matches], variants[matches]
             return Spans(own_starts, own_starts + self._widths.take(own), self.patterns.entries.take(own))
 
         return Matches(
-            in_order(graded, starts[graded]),
-            in_order(operators, roles.astype(np.int64) * len(words) + starts[operators]),
+            in_order(graded, starts.take(graded)),
+            in_order(operators, roles.astype(np.int64) * len(words) + starts.take(operators)),
             offsets(np.bincount(roles, minlength=len(Role))).tolist(),
             words,
-            self._word_roles,
+            self._search.word_roles,
         )

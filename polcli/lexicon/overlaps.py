@@ -30,17 +30,20 @@ class Overlaps:
         """The graded matches that count, and the operators. Each token keeps one grade, but may have several roles."""
         variants: cython.int[::1] = view(found_variants, np.int32)
         starts: cython.int[::1] = view(found_starts, np.int32)
-        is_graded = np.asarray(self._is_graded).take(found_variants)
-        graded: cython.int[::1] = view(np.flatnonzero(is_graded), np.int32)
-        operators: cython.int[::1] = view(np.flatnonzero(~is_graded), np.int32)
-        counts = np.zeros(len(variants), dtype=np.bool_)
-        wins: cython.uchar[::1] = counts.data
+        columns = np.empty((2, len(variants) + 1), dtype=np.int32)
+        graded: cython.int[::1] = columns[0].data
+        operators: cython.int[::1] = columns[1].data
+        graded_count: cython.Py_ssize_t = 0
+        for match in range(len(variants)):
+            graded[graded_count] = operators[match - graded_count] = match
+            graded_count += self._is_graded[variants[match]]
+        operator_count = len(variants) - graded_count
         longest: cython.uchar[::1] = np.zeros(length, dtype=np.uint8).data  # the most words of a match at each token
         best: cython.int[::1] = np.full(length, -1, dtype=np.int32).data  # the best graded match there
 
-        for index in range(len(operators)):
+        for index in range(operator_count):
             self._claim(longest, variants[operators[index]], starts[operators[index]])
-        for index in range(len(graded)):
+        for index in range(graded_count):
             match = graded[index]
             variant, start = variants[match], starts[match]
             if self._is_longest(longest, variant, start):
@@ -48,28 +51,31 @@ class Overlaps:
                     rival = best[position]
                     if rival < 0 or self._beats(variant, start, variants[rival], starts[rival]):
                         best[position] = match
-        for index in range(len(graded)):
+        won: cython.Py_ssize_t = 0
+        for index in range(graded_count):
             match = graded[index]
             variant, start = variants[match], starts[match]
             end = start + self._widths[variant]
             while start < end and best[start] == match:
                 start += 1
-            wins[match] = start == end
-            if wins[match] and self._uses_up_operators[variant]:
+            graded[won] = match
+            won += start == end
+            if start == end and self._uses_up_operators[variant]:
                 self._claim(longest, variant, starts[match])
-        for index in range(len(operators)):
-            match = operators[index]
-            wins[match] = self._is_longest(longest, variants[match], starts[match])
-        return np.flatnonzero(counts & is_graded), np.flatnonzero(counts & ~is_graded)
+        left: cython.Py_ssize_t = 0
+        for index in range(operator_count):
+            match = operators[left] = operators[index]
+            left += self._is_longest(longest, variants[match], starts[match])
+        return columns[0, :won], columns[1, :left]
 
     @cython.cfunc
-    @cython.inline
+    @cython.exceptval(check=False)
     def _claim(self, longest: cython.uchar[::1], variant: cython.int, start: cython.int) -> cython.void:
         for position in range(start, start + self._widths[variant]):
             longest[position] = max(longest[position], self._word_counts[variant])
 
     @cython.cfunc
-    @cython.inline
+    @cython.exceptval(check=False)
     def _is_longest(self, longest: cython.uchar[::1], variant: cython.int, start: cython.int) -> cython.bint:
         most = longest[start]
         for position in range(start + 1, start + self._widths[variant]):
@@ -77,7 +83,7 @@ class Overlaps:
         return most <= self._word_counts[variant]
 
     @cython.cfunc
-    @cython.inline
+    @cython.exceptval(check=False)
     def _beats(self, variant: cython.int, start: cython.int, rival: cython.int, rival_start: cython.int) -> cython.bint:
         """Of equals, the leftmost wins, and then the narrowest."""
         if self._ranks[variant] != self._ranks[rival]:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import cython
 import msgspec
 import numpy as np
 
@@ -25,7 +26,11 @@ _decode = msgspec.json.Decoder().decode
 
 
 def value_of(record: Record, field: str) -> Any:
-    value = record.get(field)
+    return decoded(record.get(field))
+
+
+@cython.ccall
+def decoded(value: Any) -> Any:
     if type(value) is not _RAW:
         return value
     try:
@@ -56,6 +61,7 @@ class Block:
     records: list[Record]
     source: str
     lines: Sequence[int]
+    texts: list[str] | None = None  # as TextSource has read them
 
     def __len__(self) -> int:
         return len(self.records)
@@ -69,10 +75,14 @@ class Block:
 
     def has(self, field: str) -> bool:
         """Whether any record does."""
-        return any(field in record for record in self.records)
+        record: dict[str, Any]
+        for record in self.records:  # noqa: SIM110 (compiled, a loop is faster)
+            if field in record:
+                return True
+        return False
 
     def values(self, field: str) -> list[Any]:
-        return [value_of(record, field) for record in self.records]
+        return [decoded(record.get(field)) for record in self.records]
 
     def numbers(self, field: str) -> Floats:
         """NaN where the field is null or missing."""
@@ -88,14 +98,17 @@ class Block:
                 raise self.error(index, f'no "{field}" field (found: {field_names(record)}). {remedy}')
 
     def write(self, field: str, values: Iterable[Any]) -> None:
-        for record, value in zip(self.records, values, strict=True):
-            record[field] = value
+        record: dict[str, Any]
+        listed = list(values)
+        if len(listed) != len(self.records):
+            raise ValueError(f"{len(listed)} values for {len(self.records)} records")
+        for index, record in enumerate(self.records):
+            record[field] = listed[index]
 
     def drop(self, fields: frozenset[str]) -> None:
-        for record in self.records:
-            if not fields.isdisjoint(record):
-                for field in fields:
-                    record.pop(field, None)
+        for field in fields.intersection(set().union(*self.records)):
+            for record in self.records:
+                record.pop(field, None)
 
 
 def shown(value: Any, most: int = 40) -> str:

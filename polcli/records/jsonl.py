@@ -34,22 +34,52 @@ class Lines:
 
 def parse(lines: Lines, bad: list[RecordError] | None = None) -> Block:
     """Raises at a bad line, unless `bad` is there to collect the errors."""
+    records = _parse_whole(lines.data)
+    block = (
+        _parse_by_line(lines, bad)
+        if records is None
+        else Block(records, lines.source, range(lines.first, lines.first + len(records)))
+    )
+    if block.has(ERROR):
+        raise UpstreamError(str(next(value_of(record, ERROR) for record in block.records if ERROR in record)))
+    return block
+
+
+def _parse_whole(data: bytes) -> list[Record] | None:
+    """In one call; or None unless each line is plainly one object, since that call can't say which line is at fault."""
+    codes = np.frombuffer(data, dtype=np.uint8)
+    ends = np.flatnonzero(codes == ord("\n"))
+    starts = np.append(0, ends[:-1] + 1)
+    if not data.endswith(b"}\n") or (codes[starts] != ord("{")).any() or (codes[ends - 1] != ord("}")).any():
+        return None
+    openings = np.diff(np.searchsorted(np.flatnonzero(codes | 0x20 == ord("{")), ends), prepend=0)  # or brackets
+    try:
+        for line in np.flatnonzero(openings > MOST_NESTING).tolist():
+            _check_nesting(data[starts[line] : ends[line]])
+        if not data.isascii():
+            data.decode()
+        records: list[Record] = _DECODER.decode_lines(data)
+    except (ValueError, msgspec.DecodeError):
+        return None
+    return records if len(records) == len(ends) else None
+
+
+def _parse_by_line(lines: Lines, bad: list[RecordError] | None) -> Block:
     block = Block([], lines.source, numbers := list[int]())
     for number, line in enumerate(lines.data.split(b"\n"), lines.first):
         if not line or line.isspace():
             continue
         try:
-            record = _parse_line(line)
+            block.records.append(_parse_line(line))
         except ValueError as cause:
             error = RecordError(f"{lines.source}:{number}: {cause}", number)
             if bad is None:
                 raise error from None
             bad.append(error)
             continue
-        if ERROR in record:
-            raise UpstreamError(str(value_of(record, ERROR)))
-        block.records.append(record)
         numbers.append(number)
+        if ERROR in block.records[-1]:
+            break  # what follows an earlier command's failure is no fault of its own
     return block
 
 

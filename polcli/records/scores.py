@@ -26,9 +26,15 @@ def or_null(values: Floats) -> list[float | None]:
     return [None if value != value else value for value in rounded(values).tolist()]
 
 
-def write_scores(block: Block, scores: Floats, confidence: Floats, labels: list[str | None] | None = None) -> None:
+def write_scores(
+    block: Block,
+    scores: Floats,
+    confidence: Floats,
+    labels: list[str | None] | None = None,
+    stale: frozenset[str] = DERIVED_FROM_SCORE,
+) -> None:
     scores = rounded(scores)
-    block.drop(DERIVED_FROM_SCORE)
+    block.drop(stale)
     block.write(SCORE, scores.tolist())
     block.write(LABEL, labels_of(scores) if labels is None else labels)
     block.write(CONFIDENCE, rounded(confidence).tolist())

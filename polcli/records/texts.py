@@ -4,7 +4,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from polcli.records.block import Block, Record, RecordError, is_missing, is_nested, value_of
+import cython
+
+from polcli.records.block import Block, Record, RecordError, decoded, is_missing, is_nested, value_of
 from polcli.records.fields import DEFAULT_LANGUAGE, DEFAULT_TEXT_FIELDS, LANG, TAGS, TEXT_FIELD, TOKENS
 
 _BETWEEN_FIELDS = "\n\n"  # a blank line ends a sentence, so a title stands apart from its body
@@ -49,23 +51,31 @@ class TextSource:
     def languages(self, block: Block) -> list[str]:
         return list(map(self.lang_of, block.records)) if block.has(LANG) else [self.lang_of({})] * len(block)
 
-    def faults(self, block: Block) -> list[RecordError]:
-        return [
-            block.error(index, f'"{field}" is a list or an object, not text. Name a text field with --text-field.')
-            for index, record in enumerate(block.records)
-            for field in self.fields_of(record)
-            if is_nested(record.get(field))
-        ]
+    def fields_by_record(self, block: Block) -> list[tuple[str, ...]]:
+        if self.fields or (self.default_fields == DEFAULT_TEXT_FIELDS and not block.has(TEXT_FIELD)):
+            return [self.fields_of({})] * len(block)
+        return list(map(self.fields_of, block.records))
+
+    def read(self, block: Block) -> list[RecordError]:
+        """Keep each record's text in the block. Returns an error for each field that holds something else."""
+        faults, texts = [], []
+        fields = self.fields_by_record(block)
+        for index, record in enumerate(block.records):
+            text = ""
+            for place, field in enumerate(fields[index]):
+                value = decoded(record.get(field))
+                if type(value) is not str and is_nested(value):
+                    cause = f'"{field}" is a list or an object, not text. Name a text field with --text-field.'
+                    faults.append(block.error(index, cause))
+                text = text + _BETWEEN_FIELDS + _as_text(value) if place else _as_text(value)
+            texts.append(text)
+        block.texts = texts
+        return faults
 
     def texts(self, block: Block) -> list[str]:
-        texts = []
-        for record in block.records:
-            fields = self.fields_of(record)
-            if len(fields) == 1:
-                texts.append(text_of(record, fields[0]))
-            else:
-                texts.append(_BETWEEN_FIELDS.join([text_of(record, field) for field in fields]))
-        return texts
+        if block.texts is None:
+            self.read(block)
+        return block.texts or []
 
     def place(self, record: Record, items: list[dict[str, Any]]) -> None:
         """Change each item's start and end from the record's joined text to its own field; to null if it has none."""
@@ -96,7 +106,9 @@ def _forget_tokens(record: Record) -> None:
 
 
 def text_of(record: Record, field: str) -> str:
-    text = value_of(record, field)
-    if type(text) is str:
-        return text
-    return "" if is_missing(text) else str(text)
+    return _as_text(value_of(record, field))
+
+
+@cython.cfunc
+def _as_text(value: Any) -> str:
+    return value if type(value) is str else "" if is_missing(value) else str(value)

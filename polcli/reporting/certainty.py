@@ -9,7 +9,7 @@ from polcli.evaluation.metrics import CLASSES
 from polcli.records.block import Block, value_of
 from polcli.records.fields import CONFIDENCE, PROB, SCORE
 from polcli.records.texts import TextSource
-from polcli.text.markup import strip_markup
+from polcli.text.markup import one_line
 
 BINS = 10
 LONGEST_QUOTE = 600
@@ -62,5 +62,5 @@ class Certainty:
 
 
 def _quote(text: str) -> str:
-    plain = " ".join(strip_markup(text[: 10 * LONGEST_QUOTE]).split())
+    plain = one_line(text[: 10 * LONGEST_QUOTE])
     return plain if len(plain) <= LONGEST_QUOTE else plain[: LONGEST_QUOTE - 1] + "…"

@@ -15,7 +15,7 @@ from polcli.scorers.compose import compose
 from polcli.scorers.contexts import CLEAR_GRADE
 from polcli.scorers.rules import Lexicons
 from polcli.text.batch import Batch
-from polcli.text.markup import strip_markup
+from polcli.text.markup import one_line
 from polcli.text.tagger import Tag
 
 LONGEST_PHRASE = 4
@@ -173,7 +173,7 @@ class _Finder:
             (piece, document)
             for document, text, spans in found
             for start, end in spans
-            for piece in textwrap.wrap(" ".join(strip_markup(text[start:end]).split()), _LONGEST_EXAMPLE)
+            for piece in textwrap.wrap(one_line(text[start:end]), _LONGEST_EXAMPLE)
         ]
         sentences, documents = map(list, zip(*pieces, strict=True))
         batch, mention = self._tokenizer.from_texts(sentences), self._rows[rows[0]]

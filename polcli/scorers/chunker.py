@@ -79,7 +79,7 @@ class Chunker:
         end = self._chunk_end(head, stop)
         # A verb without a grade hands on to its object, unless that is definite: "did not provide good service" is
         # blame, and so is "do not watch this awful film".
-        hands_on = end <= target and self._has_tag(head, _VERB)
+        hands_on: cython.bint = end <= target and self._has_tag(head, _VERB)
         if hands_on and self._has_tag(end, _OPENS_NOUN_PHRASE) and not self._has_role(end, _DEFINITE):
             end = self._chunk_end(end, stop)
         for position in range(start, min(end, target)):
@@ -91,6 +91,7 @@ class Chunker:
         return min(end, stop)
 
     @cython.cfunc
+    @cython.exceptval(check=False)
     def _next(self, mark: cython.uchar, position: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.Py_ssize_t:
         while position < stop and self._marks[position] < mark:
             position += 1
@@ -112,6 +113,6 @@ class Chunker:
         return tags >> tag & 1
 
     @cython.cfunc
-    @cython.inline
+    @cython.exceptval(check=False)
     def _has_role(self, position: cython.Py_ssize_t, roles: cython.longlong) -> cython.bint:
         return self._word_roles[self._words[position]] & roles != 0

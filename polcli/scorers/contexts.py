@@ -55,7 +55,7 @@ def modifiers(hits: Hits, sign: cython.int) -> Ints:
     tag_at, modifying = hits.batch.tags.at, (Tag.ADJ, Tag.ADV)
     found = []
     for hit in range(len(starts) - 1):
-        clashes = ends[hit] == starts[hit + 1] and sign * weights[hit] > 0 > sign * weights[hit + 1]
+        clashes: cython.bint = ends[hit] == starts[hit + 1] and sign * weights[hit] > 0 > sign * weights[hit + 1]
         if clashes and not fixed[hit + 1] and tag_at(starts[hit]) in modifying:
             found.append(hit)
     return np.array(found, dtype=np.intp)
@@ -85,7 +85,7 @@ def names(hits: Hits) -> Ints:
         left, right = is_title[tokens[at - 1]], is_title[tokens[at + 1]]
         if tokens[at - 2] == _BREAK or not (left or right):  # a sentence's first word has its capital anyway
             continue
-        is_headline = is_title[tokens[at - 2]] and tokens[at + 1] != _BREAK and is_title[tokens[at + 2]]
+        is_headline: cython.bint = is_title[tokens[at - 2]] and tokens[at + 1] != _BREAK and is_title[tokens[at + 2]]
         if not is_headline and tag_at(at) == proper_noun:
             found.append(hit)
     return np.array(found, dtype=np.intp)

@@ -43,7 +43,8 @@ def _after(hits: Hits, size: int, *roles: Role) -> Ints:
     most: cython.Py_ssize_t = min(size, len(kinds))
     chosen: cython.uchar[::1] = np.zeros(len(hits), dtype=np.bool_).data
     for index in range(len(starts) - 1):
-        end, words = starts[index], 0
+        end = starts[index]
+        words: cython.Py_ssize_t = 0
         # Each window stops where the next starts, so that wide ones cost no more than the text is long.
         while end < starts[index + 1] and kinds[end] != _BREAK and (kinds[end] != _WORD or words < most):
             words += kinds[end] == _WORD

@@ -30,26 +30,34 @@ _NEGATED = cython.declare(cython.uchar, 32)
 @cython.final
 @cython.cclass
 class Scopes:
-    """Each public method gives some hits, in order and once each."""
+    """Each public method gives some hits, once each."""
 
     hits = cython.declare(object, visibility="readonly")
     _chunker: Chunker
     _is_tagged: cython.bint
     _flags: cython.uchar[::1]  # for each position
     _before: cython.int[::1]
-    _chosen: cython.uchar[::1]  # for each hit
+    _is_chosen: cython.uchar[::1]  # for each hit
+    _chosen: cython.Py_ssize_t[::1]
+    _count: cython.Py_ssize_t
     _negated: Ints
 
     def __init__(self, hits: Hits) -> None:
         self.hits, self._chunker, self._is_tagged = hits, Chunker(hits), hits.batch.is_tagged
-        self._before, self._chosen = hits.before.data, np.zeros(len(hits), dtype=np.bool_).data
+        self._before, self._is_chosen = hits.before.data, np.zeros(len(hits), dtype=np.bool_).data
+        self._chosen, self._count = np.empty(len(hits) + 1, dtype=np.intp).data, 0
         self._mark_boundaries()
         self._mark_list_joints()
         self._negated = self._mark_negation()
 
     def _mark_boundaries(self) -> None:
         batch, of = self.hits.batch, self.hits.matches.of
-        flags = batch.vocabulary.table("boundaries", lambda new: _boundaries(batch, new)).take(batch.tokens)
+        type_flags: cython.uchar[::1] = batch.vocabulary.table("boundaries", lambda new: _boundaries(batch, new)).data
+        tokens: cython.int[::1] = view(batch.tokens, np.int32)
+        flags = np.empty(len(tokens), dtype=np.uint8)
+        own_flags: cython.uchar[::1] = flags.data
+        for position in range(len(tokens)):
+            own_flags[position] = type_flags[tokens[position]]
         flags[of(Role.CONTRAST, Role.CONCESSION, Role.CLAUSE, Role.CONDITION).start] |= _STOPS_NEGATION | _ENDS_CLAUSE
         flags[of(Role.AND).start] |= _STOPS_NEGATION | _ENDS_CLAUSE | _JOINS
         flags[of(Role.THAN, *NEGATORS).start] |= _STOPS_NEGATION
@@ -67,13 +75,13 @@ class Scopes:
                 self._flags[between] &= ~_ENDS_CLAUSE
 
     def _mark_negation(self) -> Ints:
-        start: cython.Py_ssize_t
-        end: cython.Py_ssize_t
         for role in NEGATORS:
             is_wide: cython.bint = role == Role.NEGATOR_WIDE
             looks_back: cython.bint = role == Role.NEGATOR_AROUND
-            negators = self.hits.matches.of(role)
-            for start, end in zip(negators.start.tolist(), negators.end.tolist(), strict=True):
+            starts: cython.int[::1] = self._operators(role).start.data
+            ends: cython.int[::1] = self._operators(role).end.data
+            for index in range(len(starts)):
+                start, end = starts[index], ends[index]
                 scope_end = self._scope_end(end, is_wide)
                 for position in range(end, scope_end):
                     self._flags[position] |= _NEGATED
@@ -91,6 +99,7 @@ class Scopes:
         return self._chunker.scope_end(start, stop, stop == start + _NEGATION_REACH, is_wide)
 
     @cython.cfunc
+    @cython.exceptval(check=False)
     def _next(self, flag: cython.uchar, start: cython.Py_ssize_t, most: cython.int) -> cython.Py_ssize_t:
         """The first position with this flag from `start` on, but at most `most` away. A BREAK ends the batch."""
         position = start
@@ -99,6 +108,7 @@ class Scopes:
         return position
 
     @cython.cfunc
+    @cython.exceptval(check=False)
     def _previous(self, flag: cython.uchar, start: cython.Py_ssize_t, most: cython.int) -> cython.Py_ssize_t:
         position = start
         while position > start - most and not self._flags[position] & flag:
@@ -106,22 +116,31 @@ class Scopes:
         return position
 
     @cython.cfunc
+    @cython.exceptval(check=False)
     def _choose(self, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.void:
         """The hits that start in this range of positions."""
         for hit in range(self._before[start], self._before[end]):
-            self._chosen[hit] = True
+            self._add(hit)
 
     @cython.cfunc
+    @cython.exceptval(check=False)
+    def _add(self, hit: cython.Py_ssize_t) -> cython.void:
+        self._chosen[self._count] = hit
+        self._count += not self._is_chosen[hit]
+        self._is_chosen[hit] = True
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
     def _choose_last_before(self, position: cython.Py_ssize_t) -> cython.void:
         start = self._previous(_ENDS_CLAUSE, position - 1, _BACKWARD_REACH - 1)
         if self._before[position] > self._before[start]:
-            self._chosen[self._before[position] - 1] = True
+            self._add(self._before[position] - 1)
 
     def _take(self) -> Ints:
-        chosen = np.asarray(self._chosen)
-        which = chosen.nonzero()[0]
-        chosen[which] = False
-        return which
+        for index in range(self._count):
+            self._is_chosen[self._chosen[index]] = False
+        chosen, self._count = np.array(self._chosen[: self._count]), 0
+        return chosen
 
     def _operators(self, role: Role, *, unless_negated: bool = False) -> Spans:
         """An operator that is itself negated may do nothing: "never fails to delight"."""
@@ -150,7 +169,7 @@ class Scopes:
         for index in range(len(ends)):
             first = self._before[ends[index]]
             if first < self._before[self._next(_STOPS_NEGATION, ends[index], count)]:
-                self._chosen[first] = True
+                self._add(first)
         return self._take()
 
     def rest_of_clause(self, role: Role) -> Ints:

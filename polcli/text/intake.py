@@ -68,7 +68,7 @@ class Intake:
         block = piece if isinstance(piece, Block) else parse(piece, bad if self.skip_bad else None)
         self.source.note(block)
         if self.reads_text:
-            bad += self.source.faults(block)
+            bad += self.source.read(block)
         if not bad:
             return block, []
         if isinstance(piece, Block) or not self.skip_bad:

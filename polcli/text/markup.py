@@ -4,23 +4,46 @@
 import html
 import re
 from collections.abc import Callable
-from typing import NamedTuple
+from operator import call
 from unicodedata import normalize
 
 import numpy as np
 
 from polcli.arrays import Ints
 
-BREAK_MARK = "\u2029"
-_NOT_ASCII = ""
+BREAK_MARK = "\u2029"  # the word that stands between sentences
+# What the end of a paragraph is rewritten as. BREAK_MARK would double the bytes of an ASCII text.
+_HARD_BREAK = " \x7f "
 _HASHTAG_SO_FAR = re.compile(r"#[^\W\d_]\w*\Z")
 _LONGEST_HASHTAG = 100
 
 
-class Rewrite(NamedTuple):
-    sign: str  # a character without which the pattern can't match, or _NOT_ASCII
-    pattern: re.Pattern[str]
-    replacement: str | Callable[[re.Match[str]], str]
+class Rewrite:
+    """It is slow, so it is made only where a quick test has found work for it."""
+
+    def __init__(self, pattern: str, replacement: str | Callable[[re.Match[str]], str]) -> None:
+        self.pattern, self.replacement = re.compile(pattern), replacement
+
+    def __call__(self, text: str) -> str:
+        return self.pattern.sub(self.replacement, text)
+
+
+class Replace(Rewrite):
+    def __init__(self, old: str, new: str) -> None:
+        super().__init__(re.escape(old), new)
+        self._old, self._new = old, new
+
+    def __call__(self, text: str) -> str:
+        """As str.replace, which is slower since it can't skip to the first character."""
+        old: str = self._old
+        parts, done, found = [], 0, text.find(old[0])
+        while found >= 0:
+            if text.startswith(old, found):
+                parts.append(text[done:found])
+                done = found + len(old)
+            found = text.find(old[0], max(found + 1, done))
+        parts.append(text[done:])
+        return self._new.join(parts)
 
 
 def _entity(match: re.Match[str]) -> str:
@@ -36,56 +59,78 @@ def _space_in_hashtag(match: re.Match[str]) -> str:
     return " " if _HASHTAG_SO_FAR.search(match.string, max(place - _LONGEST_HASHTAG, 0), place) else match[0]
 
 
-_BLOCK_TAG = r"<br />|</?(?i:br|p|div|li|ul|ol|tr|td|h[1-6]|hr|blockquote)(?:[\s/][^<>]{0,2000})?>"
+_BLOCK_TAG = r"</?(?i:br|p|div|li|ul|ol|tr|td|h[1-6]|hr|blockquote)(?:[\s/][^<>]{0,2000})?>"
 # An attribute needs its "=": "<not worth it>" is text.
 _INLINE_TAG = (
     r"<(?:/?(?i:[abisu]|em|strong|span|font|img|small|big|su[bp]|code|pre|table|tbody|html|body|center|mark)\s{0,9}/?"
     r"|[A-Za-z][\w:-]{0,30}\s{1,9}[\w:-]{1,40}=[^<>]{0,2000}|/[A-Za-z][\w:]{0,30}|!--[^<>]{0,2000}--)>"
 )
-_MARKUP = [
-    Rewrite("&", re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,10});"), _entity),
-    Rewrite("<", re.compile(_BLOCK_TAG), f" {BREAK_MARK} "),
-    Rewrite("<", re.compile(_INLINE_TAG), " "),
-    # A line that goes on in lower case was only wrapped.
-    Rewrite("\n", re.compile(r"\n(?![ \t]{0,8}[a-zß-ÿ])"), f" {BREAK_MARK} "),
+_ENTITIES = Rewrite(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,10});", _entity)
+_COMMONEST_TAG = Replace("<br />", _HARD_BREAK)
+_BLOCK_TAGS = Rewrite(_BLOCK_TAG, _HARD_BREAK)
+_INLINE_TAGS = Rewrite(_INLINE_TAG, " ")
+# A line that goes on in lower case was only wrapped.
+_LINE_ENDS = Rewrite(r"\n(?![ \t]{0,8}[a-zß-ÿ])", _HARD_BREAK)
+_BACKTICKS = Replace("`", "'")
+_BREAKS = Replace(_HARD_BREAK.strip(), BREAK_MARK)
+_BEYOND_ASCII = [
+    Rewrite("[\ud800-\udfff]", ""),  # half an emoji
+    Rewrite("â€™|[’‘ʼ´\x92]", "'"),
+    Rewrite("[\u00ad\u200b\u200c\u200e\u200f\u2060\ufeff\x80-\x9f]", ""),
+    Rewrite(r"\S[\u0300-\u036f\u1160-\u11ff\u3099\u309a]{1,30}", _composed),
 ]
-_CHARACTERS = [
-    Rewrite("™", re.compile("â€™"), "'"),
-    Rewrite("`", re.compile("`"), "'"),
-    Rewrite(_NOT_ASCII, re.compile("[’‘ʼ´\x92]"), "'"),
-    Rewrite(_NOT_ASCII, re.compile("[\u00ad\u200b\u200c\u200e\u200f\u2060\ufeff\x80-\x9f\ud800-\udfff]"), ""),
-    Rewrite(_NOT_ASCII, re.compile(r"\S[\u0300-\u036f\u1160-\u11ff\u3099\u309a]{1,30}"), _composed),
-    Rewrite("#", re.compile("(?<=[a-z])(?=[A-Z])|_"), _space_in_hashtag),
-]
-_ALL = _MARKUP + _CHARACTERS
+_HUMPS = Rewrite("(?<=[a-z])(?=[A-Z])|_", _space_in_hashtag)
+
+Apply = Callable[[Rewrite, str], str]
 
 
-def _rewritten(text: str, rewrites: list[Rewrite]) -> str:
-    is_ascii = text.isascii()
-    for sign, pattern, replacement in rewrites:
-        if sign in text if sign else not is_ascii:
-            text = pattern.sub(replacement, text)
-            is_ascii = is_ascii and (sign != "&" or text.isascii())
-    return text
-
-
-def strip_markup(text: str) -> str:
+def strip_markup(text: str, apply: Apply = call) -> str:
     """Replace HTML and line ends by the characters and sentence breaks that they stand for."""
-    return _rewritten(text, _MARKUP)
+    if "&" in text:
+        text = apply(_ENTITIES, text)
+    if "<" in text:
+        text = apply(_COMMONEST_TAG, text)
+    if "<" in text:
+        text = apply(_BLOCK_TAGS, text)
+    if "<" in text:
+        text = apply(_INLINE_TAGS, text)
+    return apply(_LINE_ENDS, text) if "\n" in text else text
 
 
-def plain_text(text: str) -> str:
-    """Without markup or invisible characters, with one kind of apostrophe, and with hashtags in words."""
-    return _rewritten(text, _ALL)
+def respell(text: str, apply: Apply = call) -> str:
+    """Without invisible characters, with one kind of apostrophe, and with hashtags in words.
+
+    Nothing here looks past a space, so a text may be respelled whole or in chunks.
+    """
+    if not text.isascii():
+        for rewrite in _BEYOND_ASCII:
+            text = apply(rewrite, text)
+    if "`" in text:
+        text = apply(_BACKTICKS, text)
+    if "\x7f" in text:
+        text = apply(_BREAKS, text)
+    return apply(_HUMPS, text) if "#" in text else text
+
+
+def plain_text(text: str, apply: Apply = call) -> str:
+    """What the scanner is to see."""
+    return respell(strip_markup(text, apply), apply)
+
+
+def one_line(text: str) -> str:
+    """For people or a teacher to read: without markup, and with single spaces."""
+    return " ".join(strip_markup(text).replace(_HARD_BREAK, " ").split())
 
 
 def as_written(text: str, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     """Where these spans of plain_text(text) stand in `text`."""
     steps = []
-    for rewrite in _ALL:
-        before, text = text, _rewritten(text, [rewrite])
-        if text != before:
-            steps.append(_edits(before, rewrite))
+
+    def noting_edits(rewrite: Rewrite, text: str) -> str:
+        steps.append(_edits(text, rewrite))
+        return rewrite(text)
+
+    plain_text(text, noting_edits)
     for old_starts, old_ends, new_starts, new_ends in reversed(steps):
         # The last edit that begins before each place. A place within an edit goes to that edit's edge.
         edit = np.searchsorted(new_starts, starts, side="right") - 1

@@ -1,18 +1,16 @@
 # cython: boundscheck=False, wraparound=False
 """Find where each token of a text starts and ends.
 
-The text gets a space at its end, so looking ahead needs no check of its length.
+The text gets a space at its end, so looking ahead needs no check of its length. Nothing here looks past a space.
 """
 
 import re
 import warnings
-from collections.abc import Sequence
-from typing import NamedTuple
 
 import cython
 import numpy as np
 
-from polcli.arrays import Hashes, Ints
+from polcli.arrays import Ints
 from polcli.text.language import Language
 
 if not cython.compiled:
@@ -23,8 +21,6 @@ if not cython.compiled:
         stacklevel=1,
     )
 
-_ALL_BITS = cython.declare(cython.ulonglong, 0xFFFFFFFFFFFFFFFF)
-_ODD = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 _LONGEST_USER_NAME = cython.declare(cython.int, 41)
 _MOST_EMOJI_PARTS = cython.declare(cython.int, 12)
 
@@ -39,24 +35,20 @@ _EMOTICON = re.compile(
     r">?[:;=]'?-?(?:\)+|\(+|\]+|\[+|[/|*\\])(?![\w/])|(?<!\d)[:;]-?[DdPpOo]+\b|[:;]-?(?:\)+|\(+)(?=[A-Z])"
     r"|</?3+(?![\w.])|\^_*\^|-_+-|\bT_T\b"
 )
-_NUMBER_ENDINGS = cython.declare(list, ["st", "nd", "rd", "th", "s"])
-
-
-class Pieces(NamedTuple):
-    """The tokens of some texts, end to end."""
-
-    starts: Ints  # within the token's own text
-    ends: Ints
-    hashes: Hashes  # of the spellings; never stored, unlike those of polcli.hashing
-    bounds: Ints  # the number of each text's first piece, and last of all the count
 
 
 @cython.cfunc
 @cython.inline
 def _is_space(char: cython.Py_UCS4) -> cython.bint:
-    if char < "\x7f":
+    if char <= "\x7f":
         return char <= " "
-    return char in "\x7f\ufe0f\u200d" or (char.isspace() and char != "\u2029")  # that one is BREAK_MARK
+    return char in "\ufe0f\u200d" or (char.isspace() and not _is_break(char))
+
+
+@cython.cfunc
+@cython.inline
+def _is_break(char: cython.Py_UCS4) -> cython.bint:
+    return char == "\u2029"  # BREAK_MARK
 
 
 @cython.cfunc
@@ -94,24 +86,40 @@ def _lower(char: cython.Py_UCS4) -> cython.uint:
     return ord(char) + 32 if "A" <= char <= "Z" else ord(char)
 
 
-@cython.cfunc
-def _form_end(text: str, start: cython.Py_ssize_t, forms: list[str]) -> cython.Py_ssize_t:
-    """Where the first of these forms that stands at `start`, in any case, ends; or 0."""
-    form: str
-    for form in forms:
-        length: cython.Py_ssize_t = 0
-        while length < len(form) and _lower(text[start + length]) == ord(form[length]):
-            length += 1
-        if length == len(form):
-            return start + length
-    return 0
+@cython.final
+@cython.cclass
+class _Forms:
+    """A few lower-case strings, to be found in any case."""
+
+    _codes: cython.uint[:, ::1]  # a row for each, ended by 0
+
+    def __init__(self, forms: list[str]) -> None:
+        width = 1 + max(map(len, forms), default=0)
+        self._codes = np.array(forms, dtype=f"U{width}").view(np.uint32).reshape(-1, width).data
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def end(self, text: str, start: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        """Of the first form that stands at `start`; or 0."""
+        first = _lower(text[start])
+        for form in range(len(self._codes)):
+            if self._codes[form, 0] == first:
+                length = 1
+                while self._codes[form, length] and self._codes[form, length] == _lower(text[start + length]):
+                    length += 1
+                if not self._codes[form, length]:
+                    return start + length
+        return 0
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def word_end(self, text: str, start: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        """As `end`, for a form that must end its word."""
+        end = self.end(text, start)
+        return end if end and not _is_word_character(text[end]) else 0
 
 
-@cython.cfunc
-def _ending_end(text: str, start: cython.Py_ssize_t, forms: list[str]) -> cython.Py_ssize_t:
-    """As _form_end, for a form that must end its word."""
-    end = _form_end(text, start, forms)
-    return end if end and not _is_word_character(text[end]) else 0
+_NUMBER_ENDINGS = cython.declare(_Forms, _Forms(["st", "nd", "rd", "th", "s"]))
 
 
 @cython.cfunc
@@ -145,7 +153,7 @@ def _number_end(text: str, start: cython.Py_ssize_t) -> cython.Py_ssize_t:
     end = start + 1
     while _is_digit(text[end]) or (text[end] in ".,:" and _is_digit(text[end + 1])):
         end += 1
-    return _past_hyphen(text, _ending_end(text, end, _NUMBER_ENDINGS) or end)
+    return _past_hyphen(text, _NUMBER_ENDINGS.word_end(text, end) or end)
 
 
 @cython.cfunc
@@ -156,7 +164,7 @@ def _symbol_end(text: str, start: cython.Py_ssize_t) -> cython.Py_ssize_t:
         while text[end] in ".!?…。！？":
             end += 1
         return end
-    if text[end] == " " or char == "\u2029":
+    if text[end] == " " or _is_break(char):
         return end
     if char == "@":
         return _pattern_end(text, start, _MENTION) or end
@@ -176,7 +184,7 @@ def _emoji_end(text: str, end: cython.Py_ssize_t) -> cython.Py_ssize_t:
         char: cython.Py_UCS4 = text[end]
         if char == "\ufe0f" or "\U0001f3fb" <= char <= "\U0001f3ff":  # drawn as an emoji; a skin tone
             end += 1
-        elif char == "\u200d" and not _is_space(text[end + 1]) and text[end + 1] != "\u2029":  # joins the next one
+        elif char == "\u200d" and not _is_space(text[end + 1]) and not _is_break(text[end + 1]):  # joins the next one
             end += 2
         else:
             break
@@ -186,45 +194,32 @@ def _emoji_end(text: str, end: cython.Py_ssize_t) -> cython.Py_ssize_t:
 @cython.final
 @cython.cclass
 class Scanner:
-    _abbreviations: dict[str, list[str]]  # with their full stops, by first letter
-    _clitics: list[str]
-    _elisions: list[str]
-    _longest_abbreviation: cython.Py_ssize_t
+    _abbreviations: _Forms
+    _clitics: _Forms
+    _elisions: _Forms
 
     def __init__(self, language: Language) -> None:
-        self._abbreviations = {}
-        for form in language.abbreviations:
-            for letter in {form[0], form[0].upper()}:
-                self._abbreviations.setdefault(letter, []).append(f"{form}.")
-        self._longest_abbreviation = max(map(len, language.abbreviations), default=0)
-        self._clitics, self._elisions = language.clitics, language.elisions
+        self._abbreviations = _Forms([f"{form}." for form in language.abbreviations])
+        self._clitics, self._elisions = _Forms(language.clitics), _Forms(language.elisions)
 
-    def cut(self, texts: Sequence[str], at_spaces_only: cython.bint = False) -> Pieces:
-        most = sum(map(len, texts))
-        columns = np.empty(most, np.int32), np.empty(most, np.int32), np.empty(most, np.uint64)
-        starts: cython.int[::1] = columns[0].data
-        ends: cython.int[::1] = columns[1].data
-        hashes: cython.ulonglong[::1] = columns[2].data
-        bounds = [0]
+    def cut(self, text: str) -> tuple[Ints, Ints]:
+        """The tokens' starts and ends."""
+        result = np.empty((2, len(text)), dtype=np.int32)
+        spans: cython.int[:, ::1] = result.data
         count: cython.Py_ssize_t = 0
-        text: str
-        for text in texts:
-            start: cython.Py_ssize_t = 0
-            length: cython.Py_ssize_t = len(text)
-            text += " "
-            while start < length:
-                if _is_space(text[start]):
-                    start += 1
-                    continue
-                end = _next_space(text, start) if at_spaces_only else self._token_end(text, start)
-                starts[count], ends[count], hashes[count] = start, end, _hash(text, start, end)
+        position: cython.Py_ssize_t = 0
+        text += " "
+        while position < len(text):
+            if _is_space(text[position]):
+                position += 1
+            else:
+                spans[0, count] = position
+                spans[1, count] = position = self._token_end(text, position)
                 count += 1
-                start = end + (text[end] == " ")
-            bounds.append(count)
-        return Pieces(columns[0][:count], columns[1][:count], columns[2][:count], np.array(bounds))
+        return result[0, :count], result[1, :count]
 
     @cython.cfunc
-    @cython.inline
+    @cython.exceptval(-1)
     def _token_end(self, text: str, start: cython.Py_ssize_t) -> cython.Py_ssize_t:
         char: cython.Py_UCS4 = text[start]
         if _is_letter(char):
@@ -232,13 +227,13 @@ class Scanner:
         if _is_digit(char):
             return _address_end(text, start) or _number_end(text, start)
         if char == "'":
-            return _ending_end(text, start, self._clitics) or start + 1
+            return self._clitics.word_end(text, start) or start + 1
         if char == "#" and _is_letter(text[start + 1]):
             return self._word_end(text, start + 1)
         return _symbol_end(text, start)
 
     @cython.cfunc
-    @cython.inline
+    @cython.exceptval(-1)
     def _word_end(self, text: str, start: cython.Py_ssize_t) -> cython.Py_ssize_t:
         end = start + 1
         while _continues_word(text[end]):
@@ -256,44 +251,28 @@ class Scanner:
         return end
 
     @cython.cfunc
+    @cython.exceptval(-1)
     def _abbreviation_end(self, text: str, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.Py_ssize_t:
         """As in "Dr." and "U.S."; or 0. `stop` is the first full stop."""
-        if stop - start <= self._longest_abbreviation and (forms := self._abbreviations.get(text[start])):
-            end = _form_end(text, start, forms)
-            if end and text[end] != ".":
-                return end
+        end = self._abbreviations.end(text, start)
+        if end and text[end] != ".":
+            return end
         return _pattern_end(text, start, _INITIALS) if stop == start + 1 and text[stop + 1] != " " else 0
 
     @cython.cfunc
+    @cython.exceptval(-1)
     def _contraction_end(self, text: str, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.Py_ssize_t:
         """The first part of "l'eau", "it's" or "isn't", or all of "o'clock". `end` is the first apostrophe."""
-        elision_end = _form_end(text, start, self._elisions)
+        elision_end = self._elisions.end(text, start)
         if elision_end and _is_letter(text[elision_end]):
             return elision_end
         while text[end] == "'":
-            clitic_end = _ending_end(text, end - 1, self._clitics)  # "n't" starts a letter early
+            clitic_end = self._clitics.word_end(text, end - 1)  # "n't" starts a letter early
             if clitic_end:
                 return end - 1 if end - 1 > start else clitic_end
-            if _ending_end(text, end, self._clitics) or not _is_letter(text[end + 1]):
+            if self._clitics.word_end(text, end) or not _is_letter(text[end + 1]):
                 return end
             end += 1
             while _is_letter(text[end]):
                 end += 1
         return _past_hyphen(text, end)
-
-
-@cython.cfunc
-@cython.inline
-def _next_space(text: str, start: cython.Py_ssize_t) -> cython.Py_ssize_t:
-    while text[start] > " ":
-        start += 1
-    return start
-
-
-@cython.cfunc
-@cython.inline
-def _hash(text: str, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.ulonglong:
-    value: cython.ulonglong = 0
-    for position in range(start, end):
-        value = (value ^ ord(text[position])) * _ODD & _ALL_BITS
-    return value

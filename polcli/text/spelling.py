@@ -15,7 +15,7 @@ from polcli.text.language import Language
 from polcli.text.markup import BREAK_MARK
 
 _SENTENCE_ENDS = ".!?…。！？"
-_CLOSERS = "\"')]”»"
+CLOSERS = "\"')]”»"
 _PAUSES = frozenset(",;:()[]{}-–—|•")
 _ELONGATED = re.compile(r"([^\W\d_])\1\1+")
 _REPEATED_MOUTH = re.compile(r"([()\[\]dp3*-])\1+$")
@@ -49,14 +49,9 @@ def _kind(word: str) -> Kind:
         return Kind.BREAK
     if word[:1] in _SENTENCE_ENDS:
         return Kind.END
-    if word in _CLOSERS:
+    if word in CLOSERS:
         return Kind.CLOSER
     return Kind.WORD if word[0].isalnum() or (word[1:2].isalpha() and word[0] in "'<") else Kind.SYMBOL
-
-
-def is_closer(spelling: str) -> bool:
-    """Whether it closes a quotation or a bracket."""
-    return spelling in _CLOSERS
 
 
 def are_capitalised(spellings: Sequence[str]) -> Bools:

@@ -11,7 +11,7 @@ from typing import Any
 import cython
 import numpy as np
 
-from polcli.arrays import Growing, Hashes, Ints, view
+from polcli.arrays import Growing, Hashes, Ints, preload, view
 from polcli.hashing import MISSING, HashTable, combine, hash_spans, hash_strings, pack
 
 
@@ -25,8 +25,8 @@ TAGS = [tag.name for tag in Tag]
 WINDOW = (-2, -1, 0, 1, 2)
 _SUFFIX_BYTES = (1, 2, 3, 4, 5)
 _PREFIX_BYTES = (1, 2, 3, 4)
-_TAG_COUNT = cython.declare(cython.int, len(TAGS))
-_VOTES_PER_TYPE = cython.declare(cython.int, len(WINDOW) * len(TAGS))
+_TAG_COUNT = cython.declare(cython.Py_ssize_t, len(TAGS))
+_ROW = cython.declare(cython.Py_ssize_t, len(WINDOW) * len(TAGS))  # a type's votes, by place and then by tag
 _FIRST_VOTE_ROWS = 256
 
 
@@ -100,11 +100,10 @@ class Votes:
     _type_features: Growing
     _type_rows: Growing
     _features: cython.int[:, ::1]
-    _row_of: cython.int[::1]  # in _votes; 0 until they are summed
-    _weights: cython.schar[:, ::1]
-    _votes: cython.short[:, ::1]
-    _used_rows: cython.int
-    _scores: cython.short[::1]
+    _row_of: cython.int[::1]  # where its votes start; 0 until they are summed
+    _weights: cython.schar[::1]
+    _votes: cython.short[::1]
+    _used: cython.Py_ssize_t
 
     def __init__(self, tagger: Tagger, spellings: list[str], words: list[str]) -> None:
         """The lists are the vocabulary's own, and grow with it."""
@@ -112,8 +111,7 @@ class Votes:
         self._type_features = Growing(np.zeros((0, len(_SUFFIX_BYTES + _PREFIX_BYTES) + 3), dtype=np.int32))
         self._type_rows = Growing(np.zeros(0, dtype=np.int32))
         self._row_of = self._type_rows.values.data
-        self._votes, self._used_rows = np.zeros((_FIRST_VOTE_ROWS, _VOTES_PER_TYPE), dtype=np.int16).data, 1
-        self._scores = np.zeros(_TAG_COUNT, dtype=np.int16).data
+        self._votes, self._used = np.zeros(_FIRST_VOTE_ROWS * _ROW, dtype=np.int16).data, _ROW
 
     @cython.cfunc
     def _catch_up(self) -> cython.void:
@@ -121,41 +119,46 @@ class Votes:
         self._type_features.extend(self._tagger.feature_rows(self._spellings[known:], self._words[known:]))
         self._type_rows.extend(np.zeros(len(self._words) - known, dtype=np.int32))
         self._features, self._row_of = self._type_features.values.data, self._type_rows.values.data
-        self._weights = self._tagger.weights.reshape(-1, _VOTES_PER_TYPE).data
+        self._weights = self._tagger.weights.ravel().data
 
     @cython.cfunc
     def _sum(self, token: cython.int) -> cython.void:
-        row = self._used_rows
+        row = self._used
         if row == len(self._votes):
-            self._votes = np.pad(self._votes, ((0, row), (0, 0))).data
+            self._votes = np.pad(self._votes, (0, row)).data
         for column in range(self._features.shape[1]):
-            feature = self._features[token, column]
+            feature: cython.Py_ssize_t = self._features[token, column]
             if feature >= 0:
-                for vote in range(_VOTES_PER_TYPE):
-                    self._votes[row, vote] += self._weights[feature, vote]
+                for vote in range(_ROW):
+                    self._votes[row + vote] += self._weights[feature * _ROW + vote]
         self._row_of[token] = row
-        self._used_rows += 1
+        self._used += _ROW
 
     @cython.cfunc
-    def _count(self, token: cython.int, place: cython.int) -> cython.void:
+    @cython.exceptval(-1)
+    def _row(self, token: cython.int) -> cython.int:
         if token >= len(self._row_of):
             self._catch_up()
         if not self._row_of[token]:
             self._sum(token)
-        row = self._row_of[token]
-        for tag in range(_TAG_COUNT):
-            self._scores[tag] += self._votes[row, place * _TAG_COUNT + tag]
+        return self._row_of[token]
 
     @cython.cfunc
-    def _winner(self) -> cython.int:
-        """The tag with most votes. It clears the count."""
-        best: cython.int = 0
-        most = self._scores[0]
+    @cython.exceptval(-1)
+    def _winner(self, a: cython.int, b: cython.int, c: cython.int, d: cython.int, e: cython.int) -> cython.int:
+        """The tag with most votes for the middle one of five types; of equals, the first."""
+        first: cython.Py_ssize_t = self._row(a)
+        second: cython.Py_ssize_t = self._row(b) + _TAG_COUNT
+        third: cython.Py_ssize_t = self._row(c) + 2 * _TAG_COUNT
+        fourth: cython.Py_ssize_t = self._row(d) + 3 * _TAG_COUNT
+        fifth: cython.Py_ssize_t = self._row(e) + 4 * _TAG_COUNT
+        best: cython.int = -(1 << 30)
         for tag in range(_TAG_COUNT):
-            if self._scores[tag] > most:
-                best, most = tag, self._scores[tag]
-            self._scores[tag] = 0
-        return best
+            score: cython.short = self._votes[first + tag] + self._votes[second + tag] + self._votes[third + tag]
+            score += self._votes[fourth + tag] + self._votes[fifth + tag]
+            ranked: cython.int = 32 * score + 31 - tag  # the tag rides in the low bits, so the loop has no branch
+            best = max(best, ranked)
+        return 31 - (best & 31)
 
 
 @cython.final
@@ -170,19 +173,19 @@ class Tags:
     def __init__(self, votes: Any, tokens: Ints, given: Ints) -> None:
         """`given` has MISSING where `votes` is to decide. If it has none, `votes` may be None."""
         self._votes, self._tokens, self._tags = votes, view(tokens, np.int32), view(given, np.int8)
+        if votes is not None:
+            preload(np.asarray(self._votes._votes)[: self._votes._used], self._votes._row_of, look_ups=len(tokens) // 5)
 
     @cython.ccall
+    @cython.exceptval(-1)
     def at(self, position: cython.Py_ssize_t) -> cython.int:
         if self._tags[position] < 0:
             # Type 0 is the sentence break, which hides what lies behind it.
             left = self._tokens[position - 1] if position > 0 else 0
             right = self._tokens[position + 1] if position + 1 < len(self._tokens) else 0
-            self._votes._count(self._tokens[position - 2] if left else 0, 0)
-            self._votes._count(left, 1)
-            self._votes._count(self._tokens[position], 2)
-            self._votes._count(right, 3)
-            self._votes._count(self._tokens[position + 2] if right else 0, 4)
-            self._tags[position] = self._votes._winner()
+            far_left = self._tokens[position - 2] if left else 0
+            far_right = self._tokens[position + 2] if right else 0
+            self._tags[position] = self._votes._winner(far_left, left, self._tokens[position], right, far_right)
         return self._tags[position]
 
     def all(self) -> Ints:

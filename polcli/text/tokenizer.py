@@ -1,5 +1,6 @@
 """Make a batch from raw texts, or from the tokens and tags that pol-tag wrote."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
@@ -7,19 +8,22 @@ from threading import local
 
 import numpy as np
 
-from polcli.arrays import Ints, spans
+from polcli.arrays import Ints, offsets, spans
 from polcli.hashing import MISSING, HashTable
 from polcli.text.batch import Batch
+from polcli.text.chunks import ChunkCache, Pieces, cut_chunks
 from polcli.text.language import Language, language
-from polcli.text.markup import BREAK_MARK, as_written, plain_text
+from polcli.text.markup import BREAK_MARK, as_written, plain_text, respell, strip_markup
 from polcli.text.scanner import Scanner
-from polcli.text.sentences import SentenceSplitter, Tokens
+from polcli.text.sentences import SentenceSplitter
 from polcli.text.tagger import TAGS, Tag
 from polcli.text.vocabulary import Vocabulary
 
 Sentences = Sequence[str]
-MOST_TYPES = 300_000
+MOST_TYPES = 250_000
 _MOST_CHARACTERS = 16 << 20
+_MOST_CACHED = 2_500_000
+_CONTROL = re.compile("[\x00-\x1f]")
 
 
 class Tokenizer:
@@ -27,23 +31,27 @@ class Tokenizer:
 
     def __init__(self, spoken: Language) -> None:
         self.language = spoken
+        self._scanner = Scanner(spoken)
         self._forget()
 
     def _forget(self) -> None:
-        """Start with an empty vocabulary, to bound memory. Batches already made keep the old one."""
+        """Start with empty tables, to bound memory. Batches already made keep the old ones."""
         self._vocabulary = Vocabulary(self.language)
         self._splitter = SentenceSplitter(self._vocabulary)
+        self._raw = ChunkCache(partial(_scan, self._scanner, self._vocabulary))
+        self._given = ChunkCache(partial(_one_token_each, self._vocabulary))
 
-    def _with_room(self) -> Vocabulary:
-        if len(self._vocabulary) > MOST_TYPES or self._vocabulary.characters > _MOST_CHARACTERS:
+    def _make_room(self) -> None:
+        vocabulary = self._vocabulary
+        if len(vocabulary) > MOST_TYPES or vocabulary.characters > _MOST_CHARACTERS or self._raw.size > _MOST_CACHED:
             self._forget()
-        return self._vocabulary
 
     def from_texts(self, texts: Sequence[str]) -> Batch:
-        vocabulary, plain = self._with_room(), list(map(plain_text, texts))
-        pieces = vocabulary.scanner.cut(plain)
-        tokens = self._splitter.split(vocabulary.number(plain, pieces), pieces)
-        return Batch(vocabulary, tokens.types, tokens.document_starts, partial(_locate, texts, plain, tokens))
+        self._make_room()
+        pieces = self._raw.look_up(map(strip_markup, texts))
+        tokens = self._splitter.split(pieces)
+        locate = partial(_locate, texts, pieces, self._scanner, self._splitter)
+        return Batch(self._vocabulary, tokens.types, tokens.document_starts, locate)
 
     def from_tokens(
         self,
@@ -52,22 +60,22 @@ class Tokenizer:
         read_texts: Callable[[], Sequence[str]] | None = None,
     ) -> Batch:
         """`read_texts` gives the texts that the tokens came from, should anyone ask where they stand."""
-        vocabulary, lines = self._with_room(), _between_breaks(tokens)
-        pieces = vocabulary.scanner.cut(lines, at_spaces_only=True)
-        types, starts = vocabulary.number(lines, pieces), pieces.bounds[:-1]
+        self._make_room()
+        pieces = self._given.look_up(_between_breaks(tokens))
+        types, starts = pieces.codes >> 1, pieces.bounds[:-1].astype(np.intp)
 
         def locate() -> tuple[Ints, Ints]:
-            offsets = np.full((2, len(types)), MISSING)
+            found = np.full((2, len(types)), MISSING)
             if read_texts:
                 own = self.from_texts(read_texts())
                 same = [n for n, sentences in enumerate(own.token_lines()) if sentences == list(tokens[n])]
                 counts = np.diff(starts)[same]
-                offsets[:, spans(starts[same], counts)] = np.take(
+                found[:, spans(starts[same], counts)] = np.take(
                     own.offsets, spans(own.document_starts[same], counts), 1
                 )
-            return offsets[0], offsets[1]
+            return found[0], found[1]
 
-        return Batch(vocabulary, types, starts, locate, partial(_read_tags, vocabulary.scanner, tags, starts))
+        return Batch(self._vocabulary, types, starts, locate, partial(_read_tags, tags, starts))
 
 
 class Tokenizers(local):
@@ -82,9 +90,32 @@ class Tokenizers(local):
         return self._by_code[code]
 
 
-def _locate(texts: Sequence[str], plain: Sequence[str], tokens: Tokens) -> tuple[Ints, Ints]:
-    starts, ends = tokens.starts.copy(), tokens.ends.copy()
-    for text, rewritten, (first, last) in zip(texts, plain, pairwise(tokens.document_starts.tolist()), strict=True):
+def _scan(scanner: Scanner, vocabulary: Vocabulary, chunks: list[str]) -> Pieces:
+    chunks = list(map(respell, chunks))
+    text = " ".join(chunks)
+    starts, ends = scanner.cut(text)
+    is_attached = starts == np.append(-1, ends)[:-1]
+    return Pieces(
+        2 * vocabulary.number_spans(text, starts, ends) + is_attached, np.searchsorted(starts, _starts(chunks))
+    )
+
+
+def _starts(texts: list[str]) -> Ints:
+    """Where each stands when they are joined by spaces, and last of all where another would."""
+    return offsets(np.fromiter(map(len, texts), dtype=np.intp, count=len(texts)) + 1)
+
+
+def _one_token_each(vocabulary: Vocabulary, chunks: list[str]) -> Pieces:
+    return Pieces(2 * vocabulary.number(chunks), np.arange(len(chunks) + 1))
+
+
+def _locate(texts: Sequence[str], pieces: Pieces, scanner: Scanner, splitter: SentenceSplitter) -> tuple[Ints, Ints]:
+    """Few commands ask where tokens stand. So nothing is noted in reading, and here the whole texts are scanned."""
+    plain = list(map(plain_text, texts))
+    starts, ends = scanner.cut(_CONTROL.sub(" ", " ".join(plain)))
+    text_starts = np.repeat(_starts(plain)[:-1], np.diff(pieces.bounds))
+    _, starts, ends, document_starts = splitter.split(pieces, (starts - text_starts, ends - text_starts))
+    for text, rewritten, (first, last) in zip(texts, plain, pairwise(document_starts.tolist()), strict=True):
         if text != rewritten:
             starts[first:last], ends[first:last] = as_written(text, starts[first:last], ends[first:last])
     return starts, ends
@@ -95,12 +126,12 @@ def _between_breaks(documents: Sequence[Sentences | None]) -> list[str]:
     return [f"{BREAK_MARK} " + f" {BREAK_MARK} ".join(sentences or ()) for sentences in [*documents, None]]
 
 
-def _read_tags(scanner: Scanner, tags: Sequence[Sentences | None], document_starts: Ints) -> Ints:
+def _read_tags(tags: Sequence[Sentences | None], document_starts: Ints) -> Ints:
     """A tag for each position; MISSING in documents that have none, or not one for each token."""
-    pieces = scanner.cut(_between_breaks(tags), at_spaces_only=True)
-    numbers = HashTable(scanner.cut([*TAGS, BREAK_MARK], at_spaces_only=True).hashes).find(pieces.hashes)
+    chunks = cut_chunks(_between_breaks(tags))
+    numbers = HashTable(cut_chunks([*TAGS, BREAK_MARK]).hashes).find(chunks.hashes)
     numbers[numbers == len(TAGS)] = Tag.PUNCT
-    counts, wanted = np.diff(pieces.bounds)[:-1], np.diff(document_starts)
+    counts, wanted = np.diff(chunks.bounds)[:-1], np.diff(document_starts)
     fits = counts == wanted
     given = np.full(document_starts[-1] + 1, MISSING, dtype=np.int8)
     given[:-1][np.repeat(fits, wanted)] = numbers[:-1][np.repeat(fits, counts)]

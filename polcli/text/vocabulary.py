@@ -1,28 +1,28 @@
 # cython: boundscheck=False, wraparound=False
 """Token types: each distinct spelling gets a number, and is examined once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import cython
 import numpy as np
 from numpy.typing import NDArray
 
-from polcli.arrays import Bools, Growing, Hashes, Ints, view
+from polcli.arrays import Bools, Growing, Hashes, Ints, offsets, view
 from polcli.hashing import HashTable, hash_strings
 from polcli.text.language import Language
 from polcli.text.markup import BREAK_MARK
-from polcli.text.scanner import Pieces, Scanner
 from polcli.text.spelling import are_capitalised, kinds_of, words_of
 from polcli.text.tagger import Votes, load_tagger
 
 BREAK = 0
+_ALL_BITS = cython.declare(cython.ulonglong, 0xFFFFFFFFFFFFFFFF)
+_ODD = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 
 
 class Vocabulary:
     def __init__(self, language: Language) -> None:
         self.language = language
-        self.scanner = Scanner(language)
         self.tagger = load_tagger(language.tagger_file) if language.tagger_file else None
         self.spellings: list[str] = []
         self.words: list[str] = []
@@ -30,23 +30,33 @@ class Vocabulary:
         self.characters = 0  # in all the spellings
         self._types = HashTable()
         self._tables: dict[object, Growing] = {}
-        self.types_of([BREAK_MARK])
+        self.number([BREAK_MARK])
 
     def __len__(self) -> int:
         return len(self.spellings)
 
-    def number(self, texts: Sequence[str], pieces: Pieces) -> Ints:
-        """The type of each piece of the texts."""
-        types, new = self._types.intern(pieces.hashes)
-        if len(new):
-            spellings = _spellings(list(texts), pieces, new)
-            self.characters += sum(map(len, spellings))
-            self.spellings += spellings
-            self.words += words_of(spellings, self.language, self.tagger.known if self.tagger else lambda words: set())
-        return types
+    def number(self, spellings: list[str]) -> Ints:
+        """The type of each."""
+        bounds = offsets(np.fromiter(map(len, spellings), dtype=np.intp, count=len(spellings)))
+        return self.number_spans("".join(spellings), bounds[: len(spellings)], bounds[1:])
 
-    def types_of(self, spellings: Sequence[str]) -> Ints:
-        return self.number(spellings, self.scanner.cut(spellings, at_spaces_only=True))
+    def number_spans(self, text: str, span_starts: Ints, span_ends: Ints) -> Ints:
+        """The type of each span of the text. Only a new one is made into a string."""
+        starts: cython.int[::1] = view(span_starts, np.int32)
+        ends: cython.int[::1] = view(span_ends, np.int32)
+        hashes: cython.ulonglong[::1] = np.zeros(len(starts), dtype=np.uint64).data
+        for index in range(len(starts)):
+            value: cython.ulonglong = 0
+            for position in range(starts[index], ends[index]):
+                value = (value ^ value >> 32 ^ ord(text[position]) + 1) * _ODD & _ALL_BITS
+            hashes[index] = value
+        types, firsts = self._types.intern(np.asarray(hashes))
+        new: cython.int[::1] = firsts.data
+        spellings = [text[starts[new[number]] : ends[new[number]]] for number in range(len(new))]
+        self.characters += sum(map(len, spellings))
+        self.spellings += spellings
+        self.words += words_of(spellings, self.language, self.tagger.known if self.tagger else lambda words: set())
+        return types
 
     def table(self, owner: object, describe: Callable[[slice], NDArray[Any]]) -> NDArray[Any]:
         """`owner`'s array with a row for each type. `describe` makes the rows of types that it has not seen."""
@@ -83,14 +93,3 @@ class Vocabulary:
     def _stemmed(self, words: list[str]) -> list[str]:
         stems = {word: self.language.stem(word) for word in set(words)}
         return [stems[word] for word in words]
-
-
-def _spellings(texts: list[str], pieces: Pieces, chosen: Ints) -> list[str]:
-    text_of: cython.int[::1] = view(np.searchsorted(pieces.bounds, chosen, side="right") - 1, np.int32)
-    starts: cython.int[::1] = view(pieces.starts[chosen], np.int32)
-    ends: cython.int[::1] = view(pieces.ends[chosen], np.int32)
-    spellings = []
-    for index in range(len(starts)):
-        text: str = texts[text_of[index]]
-        spellings.append(text[starts[index] : ends[index]])
-    return spellings

@@ -11,7 +11,7 @@ from polcli.arrays import Floats, owners, totals
 from polcli.errors import UsageError
 from polcli.scorers.teacher.classes import class_signs, log_odds_of
 from polcli.settings import DEFAULT_TEACHER
-from polcli.text.markup import strip_markup
+from polcli.text.markup import one_line
 
 try:
     import torch
@@ -75,7 +75,7 @@ class Teacher:
 
     def _windows(self, text: str) -> list[list[int]]:
         """The fewest equal parts that fit the model, each between its special tokens."""
-        text = " ".join(strip_markup(text).split()).encode(errors="ignore").decode()  # half an emoji is dropped
+        text = one_line(text).encode(errors="ignore").decode()  # half an emoji is dropped
         if len(text) > 2 * _MOST_CHARACTERS:
             text = f"{text[:_MOST_CHARACTERS]} {text[-_MOST_CHARACTERS:]}"
         encoded = self._tokenizer(text, split_special_tokens=True, return_special_tokens_mask=True)
