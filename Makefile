@@ -40,7 +40,7 @@ replicate: $(VENV)/.with-base
 	bin/pol-replicate "$(DATA)" $(TABLES)
 
 tagger: $(VENV)/.with-base
-	python -m tools.train_tagger "$(DATA)/resources/ud/en_ewt/en_ewt-ud-train.conllu.gz" polcli/text/english-tagger.npz
+	python -m tools.train_tagger "$(DATA)/resources/ud/en_ewt/en_ewt-ud-train.conllu.gz" polcli/text/english-tagger
 
 graph: $(VENV)/.with-base
 	pol-graph "$(DATA)"/resources/text/en_*.txt.gz > en.graph.draft

@@ -1,4 +1,4 @@
-"""Make the English tagger's weights. Usage: python -m tools.train_tagger TRAIN.conllu.gz OUT.npz"""
+"""Make the English tagger's weights. Usage: python -m tools.train_tagger TRAIN.conllu.gz FOLDER"""
 
 import sys
 from pathlib import Path
@@ -81,7 +81,8 @@ def main(treebank: Path, output: Path) -> None:
     weights = np.round(weights * 63 / np.abs(weights).max()).astype(np.int8)
     # Every word stays, since the list also tells "good" from "god" in "goooood".
     kept = np.union1d(np.flatnonzero(weights.any(axis=(1, 2))), rows[:, 0])
-    np.savez_compressed(output, features=keys[kept], weights=weights[kept])
+    np.save(output / "features.npy", keys[kept])
+    np.save(output / "weights.npy", weights[kept])
     print(f"{output}: {len(kept)} features")
 
 

@@ -15,6 +15,7 @@ from typing import Any, NoReturn
 import typer
 
 from polcli import __version__
+from polcli.cli.arguments import convert_quickly
 from polcli.errors import STOP_SIGNALS, InputError, UpstreamError, UsageError
 
 BAD_DATA = 1
@@ -65,7 +66,7 @@ class Output:
 class Command:
     def __init__(self, name: str, function: Callable[..., None], writes_records: bool) -> None:
         self.name = name
-        self._writes_records = writes_records
+        self._function, self._writes_records = function, writes_records
         self.app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
         self.app.command(name, context_settings={"help_option_names": ["-h", "--help"]})(function)
 
@@ -76,7 +77,9 @@ class Command:
             typer.echo(f"{self.name} {__version__}")
             return
         try:
-            self.app(prog_name=self.name, standalone_mode=False)
+            command = typer.main.get_command(self.app)
+            convert_quickly(command, self._function)
+            command(prog_name=self.name, standalone_mode=False)
         except UpstreamError as error:
             self._fail("stopped, since an earlier command failed", BAD_DATA, str(error))
         except (InputError, UsageError) as error:

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+import cython
 import msgspec
 import numpy as np
 
@@ -47,21 +48,19 @@ def parse(lines: Lines, bad: list[RecordError] | None = None) -> Block:
 
 def _parse_whole(data: bytes) -> list[Record] | None:
     """In one call; or None unless each line is plainly one object, since that call can't say which line is at fault."""
-    codes = np.frombuffer(data, dtype=np.uint8)
-    ends = np.flatnonzero(codes == ord("\n"))
-    starts = np.append(0, ends[:-1] + 1)
-    if not data.endswith(b"}\n") or (codes[starts] != ord("{")).any() or (codes[ends - 1] != ord("}")).any():
-        return None
-    openings = np.diff(np.searchsorted(np.flatnonzero(codes | 0x20 == ord("{")), ends), prepend=0)  # or brackets
+    start: cython.Py_ssize_t = 0
+    count = 0
     try:
-        for line in np.flatnonzero(openings > MOST_NESTING).tolist():
-            _check_nesting(data[starts[line] : ends[line]])
-        if not data.isascii():
-            data.decode()
+        while start < len(data):
+            end: cython.Py_ssize_t = data.find(b"\n", start)
+            if end <= start or data[start] != ord("{") or data[end - 1] != ord("}"):
+                return None
+            _check_line(data, start, end)
+            start, count = end + 1, count + 1
         records: list[Record] = _DECODER.decode_lines(data)
     except (ValueError, msgspec.DecodeError):
         return None
-    return records if len(records) == len(ends) else None
+    return records if len(records) == count else None
 
 
 def _parse_by_line(lines: Lines, bad: list[RecordError] | None) -> Block:
@@ -85,10 +84,7 @@ def _parse_by_line(lines: Lines, bad: list[RecordError] | None) -> Block:
 
 def _parse_line(line: bytes) -> Record:
     try:
-        if not line.isascii():
-            line.decode()
-        if len(line) > 2 * MOST_NESTING and (b"[" in line or line.find(b"{", 1) > 0):
-            _check_nesting(line)
+        _check_line(line, 0, len(line))
         return _DECODER.decode(line)
     except UnicodeDecodeError:
         raise ValueError("not UTF-8 text. pol-import reads other encodings, and spreadsheets.") from None
@@ -96,9 +92,21 @@ def _parse_line(line: bytes) -> Record:
         return _parse_loosely(line.decode("utf-8-sig"))
 
 
-def _check_nesting(line: bytes) -> None:
-    if line.count(b"[") + line.count(b"{") > MOST_NESTING:
-        marks = np.frombuffer(_STRING.sub(b"", line), dtype=np.uint8) | 0x20  # brackets become braces
+@cython.cfunc
+@cython.boundscheck(False)
+@cython.wraparound(False)
+def _check_line(data: bytes, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> None:
+    """What the decoder does not, as it leaves the values undecoded: their encoding, and how deep they nest."""
+    bits: cython.uchar = 0
+    openings: cython.int = 0
+    for index in range(start, end):
+        byte: cython.uchar = data[index]
+        bits |= byte
+        openings += byte | 0x20 == ord("{")  # or a bracket
+    if bits > 0x7F:
+        data[start:end].decode()
+    if openings > MOST_NESTING:
+        marks = np.frombuffer(_STRING.sub(b"", data[start:end]), dtype=np.uint8) | 0x20
         steps = (marks == ord("{")).view(np.int8) - (marks == ord("}")).view(np.int8)
         if np.cumsum(steps[steps != 0], dtype=np.int32).max(initial=0) > MOST_NESTING:
             raise ValueError(f"JSON nested more than {MOST_NESTING} deep. Flatten the record.")

@@ -64,24 +64,29 @@ def cut_chunks(texts: Iterable[str]) -> Chunks:
     return Chunks(encoded, np.asarray(hashes)[:count], np.asarray(ends)[:count], np.asarray(bounds))
 
 
-def _spellings(chunks: Chunks, chosen: Ints) -> list[str]:
+def _as_lines(chunks: Chunks, chosen: Ints) -> str:
     text_of: cython.int[::1] = view(np.searchsorted(chunks.bounds, chosen, side="right") - 1, np.int32)
     ends: cython.int[::1] = view(chunks.ends[chosen], np.int32)
     texts: list[bytes] = chunks.texts
-    spellings = []
-    for index in range(len(ends)):
+    result = np.empty(sum(map(len, texts)) + len(texts), dtype=np.uint8)
+    lines: cython.uchar[::1] = result.data
+    # Only a chunk's end is known, so they are copied backwards.
+    first: cython.Py_ssize_t = len(lines)
+    for index in range(len(ends) - 1, -1, -1):
         data: bytes = texts[text_of[index]]
-        start = ends[index]
-        while start and data[start - 1] > 32:
-            start -= 1
-        spellings.append(data[start : ends[index]].decode("utf-8"))
-    return spellings
+        first -= 1
+        lines[first] = ord("\n")
+        position = ends[index]
+        while position and data[position - 1] > 32:
+            first, position = first - 1, position - 1
+            lines[first] = data[position]
+    return result[first:].tobytes().decode()
 
 
 class ChunkCache:
-    """`read` gives the pieces of some new chunks, as if each were a text."""
+    """`read` gives the pieces of some new chunks, which come a line each, as if each were a text."""
 
-    def __init__(self, read: Callable[[list[str]], Pieces]) -> None:
+    def __init__(self, read: Callable[[str], Pieces]) -> None:
         self._read = read
         self._chunks = HashTable()
         self._codes = Growing(np.zeros(0, dtype=np.int32))
@@ -97,7 +102,7 @@ class ChunkCache:
         chunks = cut_chunks(texts)
         numbers, new = self._chunks.intern(chunks.hashes)
         if len(new):
-            self._learn(self._read(_spellings(chunks, new)))
+            self._learn(self._read(_as_lines(chunks, new)))
         return self._expand(numbers, chunks.bounds)
 
     def _learn(self, pieces: Pieces) -> None:

@@ -32,7 +32,7 @@ class Language:
         self.tails = list(rows["tail"])
         self.splits = rows["split"]
         self.words = rows["word"]
-        self.tagger_file = next(iter(rows["tagger"]), None)
+        self.tagger_name = next(iter(rows["tagger"]), None)
         self.matches_stems = "stems" in rows["match"]
         self._stemmer_name = next(iter(rows["stemmer"]), None)
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from operator import call
 from unicodedata import normalize
 
+import cython
 import numpy as np
 
 from polcli.arrays import Ints
@@ -36,14 +37,17 @@ class Replace(Rewrite):
     def __call__(self, text: str) -> str:
         """As str.replace, which is slower since it can't skip to the first character."""
         old: str = self._old
-        parts, done, found = [], 0, text.find(old[0])
+        new: str = self._new
+        parts, first = [], old[:1]
+        done: cython.Py_ssize_t = 0
+        found: cython.Py_ssize_t = text.find(first)
         while found >= 0:
             if text.startswith(old, found):
                 parts.append(text[done:found])
                 done = found + len(old)
-            found = text.find(old[0], max(found + 1, done))
+            found = text.find(first, max(found + 1, done))
         parts.append(text[done:])
-        return self._new.join(parts)
+        return new.join(parts)
 
 
 def _entity(match: re.Match[str]) -> str:
@@ -110,6 +114,24 @@ def respell(text: str, apply: Apply = call) -> str:
     if "\x7f" in text:
         text = apply(_BREAKS, text)
     return apply(_HUMPS, text) if "#" in text else text
+
+
+def respell_lines(lines: str) -> str:
+    """Each ends in a line feed. Few need it, and the rest are not even made into strings."""
+    parts = []
+    done: cython.Py_ssize_t = 0
+    start: cython.Py_ssize_t = 0
+    position: cython.Py_ssize_t = 0
+    is_odd: cython.bint = False
+    for char in lines:
+        is_odd |= char >= "\x7f" or char in "`#"
+        if char == "\n":
+            if is_odd:
+                parts += [lines[done:start], respell(lines[start:position])]
+                done = position
+            start, is_odd = position + 1, False
+        position += 1
+    return "".join([*parts, lines[done:]])
 
 
 def plain_text(text: str, apply: Apply = call) -> str:

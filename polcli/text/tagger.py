@@ -3,9 +3,10 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import cache, cached_property
-from importlib.resources import files
+from functools import cache
+from importlib import import_module
 from itertools import compress
+from pathlib import Path
 from typing import Any
 
 import cython
@@ -23,8 +24,9 @@ class Tag(IntEnum):
 
 TAGS = [tag.name for tag in Tag]
 WINDOW = (-2, -1, 0, 1, 2)
-_SUFFIX_BYTES = (1, 2, 3, 4, 5)
-_PREFIX_BYTES = (1, 2, 3, 4)
+_LONGEST_SUFFIX = cython.declare(cython.Py_ssize_t, 5)  # in bytes
+_LONGEST_PREFIX = cython.declare(cython.Py_ssize_t, 4)
+_FEATURES = 3 + _LONGEST_SUFFIX + _LONGEST_PREFIX
 _TAG_COUNT = cython.declare(cython.Py_ssize_t, len(TAGS))
 _ROW = cython.declare(cython.Py_ssize_t, len(WINDOW) * len(TAGS))  # a type's votes, by place and then by tag
 _FIRST_VOTE_ROWS = 256
@@ -43,34 +45,32 @@ def _shape(spelling: str) -> cython.int:
 
 
 def features(spellings: Sequence[str], words: Sequence[str]) -> Hashes:
-    """A row for each type: its word, shape, suffixes and prefixes."""
+    """A row for each type: its word, shape, suffixes, prefixes, and word with shape."""
     data, starts, lengths = pack(words)
-    whole = hash_spans(data, starts, lengths)
-    shapes = np.array([_shape(spelling) for spelling in spellings], dtype=np.uint64) << np.uint64(56)
-    suffixes, prefixes = (np.minimum(lengths, np.array(sizes)[:, None]) for sizes in (_SUFFIX_BYTES, _PREFIX_BYTES))
-    affix_starts = np.vstack([starts + lengths - suffixes, np.broadcast_to(starts, prefixes.shape)])
-    affixes = hash_spans(data, affix_starts.ravel(), np.vstack([suffixes, prefixes]).ravel())
-    columns = np.vstack([whole, shapes, affixes.reshape(affix_starts.shape), combine(whole, shapes)])
-    return columns.T * (2 * np.arange(len(columns), dtype=np.uint64) + 1)
+    word_starts: cython.Py_ssize_t[::1] = view(starts, np.intp)
+    word_lengths: cython.Py_ssize_t[::1] = view(lengths, np.intp)
+    spans: cython.Py_ssize_t[:, :, ::1] = np.zeros((2, len(words), _FEATURES), dtype=np.intp).data
+    for word in range(len(word_starts)):
+        start, length = word_starts[word], word_lengths[word]
+        spans[0, word, 0], spans[1, word, 0] = start, length
+        for size in range(1, _LONGEST_SUFFIX + 1):
+            spans[0, word, 1 + size], spans[1, word, 1 + size] = start + max(length - size, 0), min(length, size)
+        for size in range(1, _LONGEST_PREFIX + 1):
+            column: cython.Py_ssize_t = 1 + _LONGEST_SUFFIX + size
+            spans[0, word, column], spans[1, word, column] = start, min(length, size)
+    rows = hash_spans(data, *np.asarray(spans).reshape(2, -1)).reshape(-1, _FEATURES)
+    rows[:, 1] = np.array([_shape(spelling) for spelling in spellings], dtype=np.uint64) << np.uint64(56)
+    rows[:, _FEATURES - 1] = combine(rows[:, 0], rows[:, 1])
+    rows *= 2 * np.arange(_FEATURES, dtype=np.uint64) + 1
+    return rows
 
 
 class Tagger:
-    def __init__(self, file_name: str) -> None:
-        self._file = files("polcli.text") / file_name
-
-    def _load(self, name: str) -> np.ndarray:
-        with self._file.open("rb") as file:
-            array: np.ndarray = np.load(file)[name]
-        return array
-
-    @cached_property
-    def _features(self) -> HashTable:
-        return HashTable(self._load("features"))
-
-    @cached_property
-    def weights(self) -> Ints:
-        """By feature, place in the window and tag."""
-        return self._load("weights")
+    def __init__(self, name: str) -> None:
+        folder = Path(import_module("polcli.text").__path__[0]) / name
+        self._features = HashTable(np.load(folder / "features.npy"))
+        # By feature, place in the window and tag. Mapped, since a small job reads few of them.
+        self.weights = np.asarray(np.load(folder / "weights.npy", mmap_mode="c"))
 
     def known(self, words: list[str]) -> set[str]:
         """Those that the treebank has."""
@@ -82,8 +82,8 @@ class Tagger:
 
 
 @cache
-def load_tagger(file_name: str) -> Tagger:
-    return Tagger(file_name)
+def load_tagger(name: str) -> Tagger:
+    return Tagger(name)
 
 
 @cython.final
@@ -108,7 +108,7 @@ class Votes:
     def __init__(self, tagger: Tagger, spellings: list[str], words: list[str]) -> None:
         """The lists are the vocabulary's own, and grow with it."""
         self._tagger, self._spellings, self._words = tagger, spellings, words
-        self._type_features = Growing(np.zeros((0, len(_SUFFIX_BYTES + _PREFIX_BYTES) + 3), dtype=np.int32))
+        self._type_features = Growing(np.zeros((0, _FEATURES), dtype=np.int32))
         self._type_rows = Growing(np.zeros(0, dtype=np.int32))
         self._row_of = self._type_rows.values.data
         self._votes, self._used = np.zeros(_FIRST_VOTE_ROWS * _ROW, dtype=np.int16).data, _ROW

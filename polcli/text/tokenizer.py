@@ -13,7 +13,7 @@ from polcli.hashing import MISSING, HashTable
 from polcli.text.batch import Batch
 from polcli.text.chunks import ChunkCache, Pieces, cut_chunks
 from polcli.text.language import Language, language
-from polcli.text.markup import BREAK_MARK, as_written, plain_text, respell, strip_markup
+from polcli.text.markup import BREAK_MARK, as_written, plain_text, respell_lines, strip_markup
 from polcli.text.scanner import Scanner
 from polcli.text.sentences import SentenceSplitter
 from polcli.text.tagger import TAGS, Tag
@@ -90,30 +90,28 @@ class Tokenizers(local):
         return self._by_code[code]
 
 
-def _scan(scanner: Scanner, vocabulary: Vocabulary, chunks: list[str]) -> Pieces:
-    chunks = list(map(respell, chunks))
-    text = " ".join(chunks)
-    starts, ends = scanner.cut(text)
+def _scan(scanner: Scanner, vocabulary: Vocabulary, chunks: str) -> Pieces:
+    chunks = respell_lines(chunks)
+    starts, ends = scanner.cut(chunks)
     is_attached = starts == np.append(-1, ends)[:-1]
-    return Pieces(
-        2 * vocabulary.number_spans(text, starts, ends) + is_attached, np.searchsorted(starts, _starts(chunks))
-    )
+    bounds = np.append(0, np.searchsorted(starts, _line_ends(chunks)))
+    return Pieces(2 * vocabulary.number_spans(chunks, starts, ends) + is_attached, bounds)
 
 
-def _starts(texts: list[str]) -> Ints:
-    """Where each stands when they are joined by spaces, and last of all where another would."""
-    return offsets(np.fromiter(map(len, texts), dtype=np.intp, count=len(texts)) + 1)
+def _one_token_each(vocabulary: Vocabulary, chunks: str) -> Pieces:
+    ends = _line_ends(chunks)
+    return Pieces(2 * vocabulary.number_spans(chunks, np.append(0, ends[:-1] + 1), ends), np.arange(len(ends) + 1))
 
 
-def _one_token_each(vocabulary: Vocabulary, chunks: list[str]) -> Pieces:
-    return Pieces(2 * vocabulary.number(chunks), np.arange(len(chunks) + 1))
+def _line_ends(lines: str) -> Ints:
+    return np.flatnonzero(np.frombuffer(lines.encode("latin-1", "replace"), dtype=np.uint8) == ord("\n"))
 
 
 def _locate(texts: Sequence[str], pieces: Pieces, scanner: Scanner, splitter: SentenceSplitter) -> tuple[Ints, Ints]:
     """Few commands ask where tokens stand. So nothing is noted in reading, and here the whole texts are scanned."""
     plain = list(map(plain_text, texts))
     starts, ends = scanner.cut(_CONTROL.sub(" ", " ".join(plain)))
-    text_starts = np.repeat(_starts(plain)[:-1], np.diff(pieces.bounds))
+    text_starts = np.repeat(offsets(np.fromiter(map(len, plain), dtype=np.intp) + 1)[:-1], np.diff(pieces.bounds))
     _, starts, ends, document_starts = splitter.split(pieces, (starts - text_starts, ends - text_starts))
     for text, rewritten, (first, last) in zip(texts, plain, pairwise(document_starts.tolist()), strict=True):
         if text != rewritten:

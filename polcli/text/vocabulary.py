@@ -23,7 +23,7 @@ _ODD = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 class Vocabulary:
     def __init__(self, language: Language) -> None:
         self.language = language
-        self.tagger = load_tagger(language.tagger_file) if language.tagger_file else None
+        self.tagger = load_tagger(language.tagger_name) if language.tagger_name else None
         self.spellings: list[str] = []
         self.words: list[str] = []
         self.votes = Votes(self.tagger, self.spellings, self.words) if self.tagger else None
