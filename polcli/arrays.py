@@ -1,7 +1,9 @@
+# cython: language_level=3
 """Array types, and operations on runs of a flat array."""
 
 from typing import Any
 
+import cython
 import numpy as np
 from numpy.typing import NDArray
 
@@ -45,11 +47,16 @@ def spans(starts: Ints, lengths: Ints) -> Ints:
     return result
 
 
-def run_starts(values: NDArray[Any]) -> Ints:
-    """The index at which each run of equal values starts."""
-    is_start = np.ones(len(values), dtype=bool)
-    np.not_equal(values[1:], values[:-1], out=is_start[1:])
-    return np.flatnonzero(is_start)
+def grouped(groups: Ints, count: cython.int) -> tuple[Ints, Ints]:
+    """The order that puts the members of each of `count` groups together, and where each group then starts."""
+    group_of: cython.int[::1] = view(groups, np.int32)
+    bounds = offsets(np.bincount(groups, minlength=count))
+    free: cython.Py_ssize_t[::1] = bounds.copy().data
+    order: cython.Py_ssize_t[::1] = np.empty(len(group_of), dtype=np.intp).data
+    for member in range(len(group_of)):
+        order[free[group_of[member]]] = member
+        free[group_of[member]] += 1
+    return np.asarray(order), bounds
 
 
 def sort_order(keys: Ints) -> Ints:

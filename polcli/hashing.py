@@ -15,6 +15,7 @@ MISSING = -1
 _ALL_BITS = cython.declare(cython.ulonglong, 0xFFFFFFFFFFFFFFFF)  # C's integers wrap around, and Python's must too
 _ODD = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 _SCRAMBLE = cython.declare(cython.ulonglong, 0xD6E8FEB86659FD93)
+_FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], dtype=np.uint64)
 _SLOTS_PER_KEY = 3
 _FEWEST_SLOT_BITS = 10
 
@@ -64,40 +65,40 @@ def hash_neighbours(hashes: Hashes, sequence: Ints) -> Hashes:
     return result
 
 
-@cython.cfunc
-@cython.inline
-def _eight_bytes(data: bytes, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.ulonglong:
-    """As a little-endian number; fewer if `end` comes first."""
-    value: cython.ulonglong = 0
-    for index in range(min(start + 8, end) - 1, start - 1, -1):
-        byte: cython.uchar = data[index]
-        value = value << 8 | byte
-    return value
-
-
-def hash_spans(data: bytes, starts: Ints, lengths: Ints) -> Hashes:
-    start_of: cython.Py_ssize_t[::1] = view(starts, np.intp)
-    length_of: cython.Py_ssize_t[::1] = view(lengths, np.intp)
-    result = np.empty(len(start_of), dtype=np.uint64)
+def hash_spans(data: bytes, span_starts: Ints, span_ends: Ints) -> Hashes:
+    """Eight bytes at a step. `data` must go on for eight more after the last span."""
+    eight_from: cython.const[cython.ulonglong][:] = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))  # type: ignore[valid-type]
+    first_bytes: cython.ulonglong[::1] = _FIRST_BYTES.data
+    starts: cython.int[:] = span_starts.astype(np.int32, copy=False).data
+    ends: cython.int[:] = span_ends.astype(np.int32, copy=False).data
+    result = np.empty(len(starts), dtype=np.uint64)
     hashes: cython.ulonglong[::1] = result.data
-    skipped: cython.Py_ssize_t
+    long: cython.int[::1] = np.empty(len(starts) + 1, dtype=np.int32).data
+    long_count: cython.Py_ssize_t = 0
     for index in range(len(hashes)):
-        start, end = start_of[index], start_of[index] + length_of[index]
-        hashes[index] = _mix(_eight_bytes(data, start, end))
-        if end - start > 8:
-            rest: cython.ulonglong = 0
-            for skipped in range(8, end - start, 8):
-                rest += _mix((_eight_bytes(data, start + skipped, end) + skipped * _SCRAMBLE) & _ALL_BITS)
-            hashes[index] = _combine(hashes[index], rest)
+        length = ends[index] - starts[index]
+        hashes[index] = _mix(cython.cast(cython.ulonglong, eight_from[starts[index]]) & first_bytes[min(length, 8)])
+        long[long_count] = index
+        long_count += length > 8
+    skipped: cython.ulonglong
+    for number in range(long_count):
+        start, end = starts[long[number]], ends[long[number]]
+        rest: cython.ulonglong = 0
+        for position in range(start + 8, end, 8):
+            part: cython.ulonglong = (
+                cython.cast(cython.ulonglong, eight_from[position]) & first_bytes[min(end - position, 8)]
+            )
+            skipped = position - start
+            rest += _mix((part + skipped * _SCRAMBLE) & _ALL_BITS)
+        hashes[long[number]] = _combine(hashes[long[number]], rest)
     return result
 
 
 def pack(strings: Sequence[str]) -> tuple[bytes, Ints, Ints]:
-    """UTF-8 bytes, starts and lengths of strings that hold no line feed."""
-    data = "\n".join([*strings, ""]).encode("utf-8", "ignore")
+    """The arguments of hash_spans, for strings that hold no line feed."""
+    data = "\n".join([*strings, " " * 8]).encode("utf-8", "ignore")
     ends = np.flatnonzero(np.frombuffer(data, dtype=np.uint8) == ord("\n"))
-    starts = np.concatenate([[0], ends + 1])[: len(ends)]
-    return data, starts, ends - starts
+    return data, np.append(0, ends + 1)[: len(ends)], ends
 
 
 def hash_strings(strings: Sequence[str]) -> Hashes:

@@ -7,11 +7,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import SGDClassifier
 
-from polcli.arrays import Ints
 from polcli.text.language import language
 from polcli.text.markup import BREAK_MARK
 from polcli.text.spelling import words_of
-from polcli.text.tagger import TAGS, WINDOW, features
+from polcli.text.tagger import TAGS, WINDOW, features, windows
 from tools.treebank import Sentence, read_treebank
 
 PENALTY = 1e-6
@@ -34,12 +33,6 @@ def join_hyphens(sentence: Sentence) -> Sentence:
     return tokens, tags
 
 
-def window(tokens: Ints, positions: Ints) -> Ints:
-    """A row of types for each offset of WINDOW. Type 0 is the sentence break, and hides what lies behind it."""
-    far_left, left, middle, right, far_right = (tokens.take(positions + step, mode="clip") for step in WINDOW)
-    return np.array([far_left * (left != 0), left, middle, right, far_right * (right != 0)])
-
-
 def main(treebank: Path, output: Path) -> None:
     sentences = read_treebank(treebank)
     copies = [(sentence, 1.0) for sentence in sentences]
@@ -56,7 +49,7 @@ def main(treebank: Path, output: Path) -> None:
     spellings = list(numbers)
     hashes = features(spellings, words_of(spellings, language("en"), lambda words: set()))
     keys, rows = np.unique(hashes, return_inverse=True)
-    around = window(np.array(types), np.flatnonzero(types))
+    around = windows(np.array(types), np.flatnonzero(types)).T
     columns = np.hstack(
         [
             (rows if step == 0 else rows[:, NEIGHBOUR_COLUMNS])[around[place]] * len(WINDOW) + place

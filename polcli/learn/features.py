@@ -64,7 +64,7 @@ def count_features(words: Words, type_features: Ints, bigram_features: Ints, fea
         seen[0] = 1
         # Each feature is written down, but kept only if it is new. A test would be guessed wrong half the time.
         for position in range(starts[document] + 1, starts[document + 1]):
-            feature = unigram_of[tokens[position]] if tokens[position] else -1
+            feature: cython.int = unigram_of[tokens[position]] if tokens[position] else -1
             features[used] = feature
             used += seen[feature + 1] == 0
             seen[feature + 1] += 1

@@ -65,7 +65,7 @@ class Surveyor:
 
     def _eligible(self, hits: Hits) -> Bools | None:
         if self.settings.features == FeatureSet.ADJ600:
-            return np.isin(hits.batch.tags.all(), (Tag.ADJ, Tag.ADV))
+            return np.isin(hits.batch.all_tags(), (Tag.ADJ, Tag.ADV))
         if self.settings.features != FeatureSet.LEXICON:
             return None
         eligible = np.zeros(len(hits.batch.tokens), dtype=bool)

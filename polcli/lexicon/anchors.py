@@ -10,7 +10,7 @@ from typing import NamedTuple
 import cython
 import numpy as np
 
-from polcli.arrays import Floats, Ints, offsets, owners, preload, sort_order, totals, view
+from polcli.arrays import Floats, Ints, grouped, owners, preload, totals, view
 from polcli.hashing import HashTable
 from polcli.lexicon.patterns import FIRST_WORD_SLOT, NO_SLOT, Patterns
 
@@ -83,8 +83,8 @@ class Anchors:
                     count += 1
         anchors, is_pair, self._pairs = result.astype(np.int64), has_pair[variants], HashTable()
         anchors[is_pair] = self._word_count + self._pairs.intern(result[is_pair])[0]
-        self.bounds = offsets(np.bincount(anchors, minlength=self._word_count + len(self._pairs))).astype(np.int32)
-        self.variants = variants[sort_order(anchors)].astype(np.int32)
+        order, bounds_found = grouped(anchors, self._word_count + len(self._pairs))
+        self.variants, self.bounds = variants[order].astype(np.int32), bounds_found.astype(np.int32)
 
     def find(self, type_words: Ints, types: Ints) -> Anchored:
         """In a row of types, given each type's word number."""
@@ -98,6 +98,7 @@ class Anchors:
         keys: cython.ulonglong[::1] = np.empty(len(tokens), dtype=np.uint64).data
         # Each position is written down, but kept only if it passes. A test would be guessed wrong too often.
         singles: cython.Py_ssize_t = 0
+        preload(word_of, look_ups=len(tokens))
         for position in range(len(tokens)):
             words[position] = word_of[tokens[position]]
         for position in range(len(words)):

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from polcli.arrays import Bools, Floats, Ints, offsets, sort_order
+from polcli.arrays import Bools, Floats, Ints, grouped, sort_order
 from polcli.lexicon.entries import Entry, Lexicon, Role
 from polcli.lexicon.overlaps import Overlaps
 from polcli.lexicon.patterns import FIRST_WORD_SLOT, NO_SLOT, Patterns, compile_patterns
@@ -46,7 +46,7 @@ class Meanings(NamedTuple):
 
 @dataclass(frozen=True)
 class Spans:
-    """Matches, in the order of the text."""
+    """Where some matches stand, and their entries."""
 
     start: Ints
     end: Ints
@@ -61,7 +61,7 @@ class Spans:
 
 @dataclass(frozen=True)
 class Matches:
-    graded: Spans
+    graded: Spans  # in the order of the text
     _operators: Spans  # by role
     _role_bounds: list[int]
     words: Ints  # the word number of each token
@@ -113,17 +113,11 @@ class Matcher:
         """With `senses`, a word counts only under the tags that its entry lists."""
         words, variants, starts = self._search.find(batch, senses)
         graded, operators = self._overlaps.winners(variants, starts, len(words))
-        roles = self._roles.take(variants.take(operators))
+        by_role, role_bounds = grouped(self._roles.take(variants.take(operators)), len(Role))
+        graded = graded.take(sort_order(starts.take(graded)))
 
-        def in_order(matches: Ints, keys: Ints) -> Spans:
-            matches = matches.take(sort_order(keys)).astype(np.intp)
-            own_starts, own = starts[matches], variants[matches]
-            return Spans(own_starts, own_starts + self._widths.take(own), self.patterns.entries.take(own))
+        def spans(matches: Ints) -> Spans:
+            own_starts, own = starts[matches], variants[matches].astype(np.intp)
+            return Spans(own_starts, own_starts + self._widths[own], self.patterns.entries[own])
 
-        return Matches(
-            in_order(graded, starts.take(graded)),
-            in_order(operators, roles.astype(np.int64) * len(words) + starts.take(operators)),
-            offsets(np.bincount(roles, minlength=len(Role))).tolist(),
-            words,
-            self._search.word_roles,
-        )
+        return Matches(spans(graded), spans(operators[by_role]), role_bounds.tolist(), words, self._search.word_roles)

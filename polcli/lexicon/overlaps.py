@@ -30,9 +30,9 @@ class Overlaps:
         """The graded matches that count, and the operators. Each token keeps one grade, but may have several roles."""
         variants: cython.int[::1] = view(found_variants, np.int32)
         starts: cython.int[::1] = view(found_starts, np.int32)
-        columns = np.empty((2, len(variants) + 1), dtype=np.int32)
-        graded: cython.int[::1] = columns[0].data
-        operators: cython.int[::1] = columns[1].data
+        columns = np.empty((2, len(variants) + 1), dtype=np.intp)
+        graded: cython.Py_ssize_t[::1] = columns[0].data
+        operators: cython.Py_ssize_t[::1] = columns[1].data
         graded_count: cython.Py_ssize_t = 0
         for match in range(len(variants)):
             graded[graded_count] = operators[match - graded_count] = match

@@ -1,7 +1,6 @@
 # cython: boundscheck=False, wraparound=False
 """Find every occurrence of every pattern in a batch."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import cython
@@ -47,8 +46,9 @@ class PatternSearch:
     _lengths: cython.uchar[::1]
     _first_words: cython.uchar[::1]
     _entry_tags: cython.int[::1]
+    _has_tags: cython.uchar[::1]
     _anchor_places: cython.uchar[::1]
-    _is_its_anchor: cython.uchar[::1]  # so that nothing is left to test
+    _is_its_anchor: cython.uchar[::1]  # so that no word is left to test
     _steps: cython.schar[::1]  # from the anchor to the slot that is tested first
     _sketches: cython.ulonglong[::1]  # of that slot: a bit for each of its words, by the word's number modulo 64
 
@@ -67,7 +67,9 @@ class PatternSearch:
         self._first_words, self._entry_tags = view(first_words, np.uint8), view(entry_tags, np.int32)
         anchors = self._anchors = Anchors(patterns, len(kinds))
         self._anchor_places = view(anchors.places, np.uint8)
-        self._is_its_anchor = ((lengths == anchors.widths) & (entry_tags == 0)).data
+        self._is_its_anchor = (lengths == anchors.widths).data
+        is_tag_slot = (patterns.slots >= FIRST_TAG_SLOT) & (patterns.slots < FIRST_WORD_SLOT)
+        self._has_tags = (is_tag_slot.any(axis=1) | (entry_tags != 0)).data
         self._steps = view(anchors.next_places - anchors.places, np.int8)
         self._sketches = _sketches(patterns)[patterns.slots[np.arange(len(lengths)), anchors.next_places]].data
 
@@ -86,7 +88,6 @@ class PatternSearch:
         words: cython.int[::1] = anchored.words.data
         candidates = self._candidates(anchored)
         found: cython.int[:, ::1] = candidates.data
-        tag_at = batch.tags.at if batch.is_tagged else None
         used: cython.Py_ssize_t = 0
         for index in range(len(found)):
             variant = found[index, 0]
@@ -97,11 +98,12 @@ class PatternSearch:
                     continue
                 while place < length and self._fits(self._slots[variant, place], words[start + place]):
                     place += 1
-                if place < length or (tag_at is not None and not self._tags_fit(variant, start, tag_at, senses)):
+                if place < length:
                     continue
             found[used, 0], found[used, 1] = variant, start + self._first_words[variant]
             used += 1
-        return Found(anchored.words, *candidates[:used].T.copy())
+        matches = self._drop_wrong_tags(batch, candidates[:used], senses) if batch.is_tagged else candidates[:used]
+        return Found(anchored.words, *matches.T.copy())
 
     def _candidates(self, anchored: Anchored) -> Ints:
         """Rows of a variant and the position of its anchor, without those that the sketch rules out."""
@@ -133,23 +135,33 @@ class PatternSearch:
             matches += self._slot_words[index] == word
         return matches > 0
 
-    @cython.cfunc
-    @cython.exceptval(-1)
-    def _tags_fit(
-        self, variant: cython.int, start: cython.Py_ssize_t, tag_at: Callable[[int], int], senses: cython.bint
-    ) -> cython.bint:
-        tag: cython.int
-        if senses and self._entry_tags[variant]:
-            tag = tag_at(start + self._first_words[variant])
-            if not self._entry_tags[variant] >> tag & 1:
-                return False
-        for place in range(self._lengths[variant]):
-            slot = self._slots[variant, place]
-            if _FIRST_TAG_SLOT <= slot < _FIRST_WORD_SLOT:
-                tag = tag_at(start + place)
-                if tag != slot - _FIRST_TAG_SLOT:
-                    return False
-        return True
+    def _drop_wrong_tags(self, batch: Batch, matches: Ints, senses: cython.bint) -> Ints:
+        """From rows of a variant and the position of its first word."""
+        found: cython.int[:, ::1] = matches.data
+        tests: cython.int[:, ::1] = np.empty((len(found) // 2 + 1, 3), dtype=np.int32).data  # match, position, tags
+        count: cython.Py_ssize_t = 0
+        for match in range(len(found)):
+            variant = found[match, 0]
+            if not self._has_tags[variant]:
+                continue
+            if count + self._lengths[variant] > len(tests):
+                tests = np.pad(tests, ((0, count + self._lengths[variant]), (0, 0))).data
+            for place in range(self._lengths[variant]):
+                slot, step = self._slots[variant, place], place - self._first_words[variant]
+                allowed: cython.int = self._entry_tags[variant] if senses and step == 0 else 0
+                if _FIRST_TAG_SLOT <= slot < _FIRST_WORD_SLOT:
+                    allowed = 1 << (slot - _FIRST_TAG_SLOT)
+                tests[count, 0], tests[count, 1], tests[count, 2] = match, found[match, 1] + step, allowed
+                count += allowed != 0
+        tags: cython.schar[::1] = batch.tags(np.asarray(tests)[:count, 1]).data
+        for test in range(count):
+            if not tests[test, 2] >> tags[test] & 1:
+                found[tests[test, 0], 0] = -1
+        count = 0
+        for match in range(len(found)):
+            found[count, 0], found[count, 1] = found[match, 0], found[match, 1]
+            count += found[match, 0] >= 0
+        return matches[:count]
 
 
 def _sketches(patterns: Patterns) -> Ints:

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from io import BufferedIOBase
+from itertools import pairwise
 from pathlib import Path
 from typing import cast
 
@@ -66,14 +67,19 @@ def cut_lines(file: BufferedIOBase, source: str) -> Iterator[Lines]:
             whole = b"".join([partial, memoryview(data)[:end]])
             partial.clear()
             is_last = not file.seekable() and not _has_more(file)
-            line_ends = np.flatnonzero(np.frombuffer(whole, dtype=np.uint8) == ord("\n")) + 1
-            for first in range(0, len(line_ends), BLOCK_LINES):
-                start, end_of_block = line_ends[first - 1] if first else 0, line_ends[: first + BLOCK_LINES][-1]
-                yield Lines(whole[start:end_of_block], source, number + first, is_last and end_of_block == len(whole))
-            number += len(line_ends)
+            count = np.count_nonzero(np.frombuffer(whole, dtype=np.uint8) == ord("\n"))
+            parts = [whole] if count <= BLOCK_LINES else _in_blocks(whole)
+            for index, part in enumerate(parts):
+                yield Lines(part, source, number + index * BLOCK_LINES, is_last and part is parts[-1])
+            number += int(count)
         partial += data[end:]
     if partial:
         yield Lines(bytes(partial), source, number)
+
+
+def _in_blocks(data: bytes) -> list[bytes]:
+    line_ends = np.flatnonzero(np.frombuffer(data, dtype=np.uint8) == ord("\n")) + 1
+    return [data[start:end] for start, end in pairwise([0, *line_ends[BLOCK_LINES - 1 : -1 : BLOCK_LINES], len(data)])]
 
 
 def _check_length(start: bytearray, more: int, place: str) -> None:

@@ -67,7 +67,7 @@ def _is_name(batch: Batch, tags: Ints, is_noun: Bools) -> Bools:
 
 
 def _mentions(batch: Batch, lexicons: Lexicons) -> Mentions:
-    words, tags = classify(batch, lexicons), batch.tags.all()
+    words, tags = classify(batch, lexicons), batch.all_tags()
     hits = compose(batch, lexicons.matcher(batch.vocabulary.language.code))
     is_noun = np.isin(tags, (Tag.NOUN, Tag.PROPN))
     is_graded = np.zeros(len(tags), dtype=bool)

@@ -1,15 +1,14 @@
 # cython: boundscheck=False, wraparound=False
 """Cut a clause into noun, verb, adjective and prepositional chunks, to find how far negation reaches."""
 
-from collections.abc import Callable
-
 import cython
 import numpy as np
 
-from polcli.arrays import view
+from polcli.arrays import Ints, spans, view
 from polcli.lexicon.entries import SHIFTERS, Role
 from polcli.lexicon.matcher import WEAK_GRADE
 from polcli.scorers.hits import Hits
+from polcli.text.batch import Batch
 from polcli.text.tagger import Tag, tag_set
 
 _NOUNS = (Tag.NOUN, Tag.PROPN, Tag.X)
@@ -48,30 +47,46 @@ _OPINION = cython.declare(cython.uchar, 2)
 @cython.final
 @cython.cclass
 class Chunker:
-    _tag_at: Callable[[int], int]
+    _batch: Batch
+    _tags: cython.schar[::1]  # filled in within scopes only
     _continuing_tags: cython.int[::1]
     _words: cython.int[::1]
     _word_roles: cython.longlong[::1]
     _marks: cython.uchar[::1]
 
     def __init__(self, hits: Hits) -> None:
-        self._tag_at, self._continuing_tags = hits.batch.tags.at, _CONTINUING_TAGS.data
+        self._batch, self._continuing_tags = hits.batch, _CONTINUING_TAGS.data
+        self._tags = np.empty(len(hits.batch.tokens), dtype=np.int8).data
         self._words, self._word_roles = view(hits.matches.words, np.int32), view(hits.matches.word_roles, np.int64)
         marks = np.zeros(len(self._words), dtype=np.uint8)
         marks[hits.matches.of(*SHIFTERS).start] = _TARGET
         marks[hits.spans.start] = np.where(np.abs(hits.grades) >= WEAK_GRADE, _OPINION, _TARGET)
         self._marks = marks.data
 
-    def scope_end(
+    def scope_ends(self, scope_starts: Ints, scope_stops: Ints, longest: cython.int, is_wide: cython.bint) -> Ints:
+        """Where each scope ends: at its stop at the latest, which is the end of its clause or `longest` tokens on."""
+        starts: cython.int[::1] = scope_starts.data
+        result = scope_stops.copy()
+        ends: cython.int[::1] = result.data
+        # Only a scope with something to act on beyond its first word needs tags.
+        open_scopes = np.array(
+            [n for n in range(len(ends)) if self._next(_TARGET, starts[n] + 1, ends[n]) < ends[n]], dtype=np.intp
+        )
+        if len(open_scopes):
+            positions = spans(scope_starts[open_scopes], (scope_stops - scope_starts)[open_scopes])
+            np.asarray(self._tags)[positions] = self._batch.tags(positions)
+        scopes: cython.Py_ssize_t[::1] = open_scopes.data
+        for index in range(len(scopes)):
+            start, stop = starts[scopes[index]], ends[scopes[index]]
+            ends[scopes[index]] = self._scope_end(start, stop, stop - start == longest, is_wide)
+        return result
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _scope_end(
         self, start: cython.Py_ssize_t, stop: cython.Py_ssize_t, is_cut: cython.bint, is_wide: cython.bint
     ) -> cython.Py_ssize_t:
-        """Where the scope of a negator ends that ends at `start`; at `stop` at the latest.
-
-        It takes in the first chunk with a content word: "not | such an easy task | to finish". `is_cut` says that
-        `stop` is no end of a clause, but only the greatest length.
-        """
-        if self._next(_TARGET, start + 1, stop) == stop:
-            return stop  # there is nothing beyond the first word to act on, so no tags are needed
+        """A scope takes in the first chunk with a content word: "not | such an easy task | to finish"."""
         target = self._next(_TARGET, start, stop)
         head = start
         while head < target and (not self._has_tag(head, _CONTENT) or self._has_role(head, _LIGHT)):
@@ -98,19 +113,17 @@ class Chunker:
         return min(position, stop)
 
     @cython.cfunc
+    @cython.exceptval(check=False)
     def _chunk_end(self, position: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.Py_ssize_t:
-        tag: cython.int = self._tag_at(position)
-        for following in range(position + 1, stop):
-            allowed = self._continuing_tags[tag]
-            tag = self._tag_at(following)
-            if not allowed >> tag & 1:
-                return following
-        return stop
+        position += 1
+        while position < stop and self._has_tag(position, self._continuing_tags[self._tags[position - 1]]):
+            position += 1
+        return position
 
     @cython.cfunc
+    @cython.exceptval(check=False)
     def _has_tag(self, position: cython.Py_ssize_t, tags: cython.int) -> cython.bint:
-        tag: cython.int = self._tag_at(position)
-        return tags >> tag & 1
+        return tags >> self._tags[position] & 1
 
     @cython.cfunc
     @cython.exceptval(check=False)

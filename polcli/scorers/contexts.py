@@ -7,7 +7,7 @@ import numpy as np
 from polcli.arrays import Ints, view
 from polcli.lexicon.entries import Role
 from polcli.scorers.hits import Hits
-from polcli.text.tagger import Tag
+from polcli.text.tagger import Tag, tag_set
 from polcli.text.vocabulary import BREAK
 
 CLEAR_GRADE = 2.0
@@ -52,13 +52,18 @@ def modifiers(hits: Hits, sign: cython.int) -> Ints:
     ends: cython.int[::1] = hits.spans.end.data
     weights: cython.double[::1] = hits.weights.data
     fixed: cython.uchar[::1] = hits.fixed.data
-    tag_at, modifying = hits.batch.tags.at, (Tag.ADJ, Tag.ADV)
     found = []
     for hit in range(len(starts) - 1):
         clashes: cython.bint = ends[hit] == starts[hit + 1] and sign * weights[hit] > 0 > sign * weights[hit + 1]
-        if clashes and not fixed[hit + 1] and tag_at(starts[hit]) in modifying:
+        if clashes and not fixed[hit + 1]:
             found.append(hit)
-    return np.array(found, dtype=np.intp)
+    return _tagged(hits, found, tag_set(Tag.ADJ, Tag.ADV))
+
+
+def _tagged(hits: Hits, found: list[int], tags: int) -> Ints:
+    """Those that start with one of these tags."""
+    which = np.array(found, dtype=np.intp)
+    return which[tags >> hits.batch.tags(hits.spans.start[which]).astype(np.int32) & 1 == 1] if found else which
 
 
 def quoted(hits: Hits) -> Ints:
@@ -76,7 +81,6 @@ def names(hits: Hits) -> Ints:
     tokens: cython.int[::1] = view(hits.batch.tokens, np.int32)
     starts: cython.int[::1] = hits.spans.start.data
     ends: cython.int[::1] = hits.spans.end.data
-    tag_at, proper_noun = hits.batch.tags.at, Tag.PROPN
     found = []
     for hit in range(len(starts)):
         at = starts[hit]
@@ -86,9 +90,9 @@ def names(hits: Hits) -> Ints:
         if tokens[at - 2] == _BREAK or not (left or right):  # a sentence's first word has its capital anyway
             continue
         is_headline: cython.bint = is_title[tokens[at - 2]] and tokens[at + 1] != _BREAK and is_title[tokens[at + 2]]
-        if not is_headline and tag_at(at) == proper_noun:
+        if not is_headline:
             found.append(hit)
-    return np.array(found, dtype=np.intp)
+    return _tagged(hits, found, tag_set(Tag.PROPN))
 
 
 def narration(hits: Hits) -> Ints:
@@ -99,15 +103,20 @@ def narration(hits: Hits) -> Ints:
     breaks: cython.Py_ssize_t[::1] = hits.batch.sentence_starts.data
     tells: cython.longlong = 1 << Role.NARRATION
     comments: cython.longlong = 1 << Role.COMMENT
-    chosen: cython.uchar[::1] = np.zeros(len(hits), dtype=np.bool_).data
+    chosen: cython.Py_ssize_t[::1] = np.empty(len(hits), dtype=np.intp).data
+    count: cython.Py_ssize_t = 0
     for sentence in range(len(breaks) - 1):
+        first, last = before[breaks[sentence]], before[breaks[sentence + 1]]
+        if first == last:
+            continue
         roles: cython.longlong = 0
         for position in range(breaks[sentence], breaks[sentence + 1]):
             roles |= word_roles[words[position]]
         if roles & (tells | comments) == tells:
-            for hit in range(before[breaks[sentence]], before[breaks[sentence + 1]]):
-                chosen[hit] = True
-    return np.flatnonzero(chosen)
+            for hit in range(first, last):
+                chosen[count] = hit
+                count += 1
+    return np.asarray(chosen)[:count]
 
 
 def repeats(hits: Hits) -> Ints:
@@ -116,24 +125,28 @@ def repeats(hits: Hits) -> Ints:
     documents: cython.Py_ssize_t[::1] = hits.documents.data
     weights: cython.double[::1] = hits.weights.data
     last_document: cython.int[::1] = np.full(2 * len(hits.meanings.role), -1, dtype=np.int32).data
-    chosen: cython.uchar[::1] = np.zeros(len(hits), dtype=np.bool_).data
+    chosen: cython.Py_ssize_t[::1] = np.empty(len(hits), dtype=np.intp).data
+    count: cython.Py_ssize_t = 0
     for hit in range(len(entries)):
         use: cython.int = 2 * entries[hit] + (weights[hit] > 0)
-        chosen[hit] = last_document[use] == documents[hit]
+        chosen[count] = hit
+        count += last_document[use] == documents[hit]
         last_document[use] = documents[hit]
-    return np.flatnonzero(chosen)
+    return np.asarray(chosen)[:count]
 
 
 def middle(hits: Hits) -> Ints:
     starts: cython.int[::1] = view(hits.batch.document_starts, np.int32)
     before: cython.int[::1] = hits.before.data
-    chosen: cython.uchar[::1] = np.zeros(len(hits), dtype=np.bool_).data
+    chosen: cython.Py_ssize_t[::1] = np.empty(len(hits), dtype=np.intp).data
+    count: cython.Py_ssize_t = 0
     for document in range(len(starts) - 1):
         first, last = starts[document] + _OPENING_TOKENS, starts[document + 1] - _CLOSING_TOKENS
         if first < last:
             for hit in range(before[first], before[last]):
-                chosen[hit] = True
-    return np.flatnonzero(chosen)
+                chosen[count] = hit
+                count += 1
+    return np.asarray(chosen)[:count]
 
 
 def blame(hits: Hits) -> Ints:

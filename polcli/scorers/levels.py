@@ -82,8 +82,7 @@ def _weigh(hits: Hits, switches: Switches) -> None:
     strength = hits.meanings.strength[hits.spans.entry]
     if switches.adjectives:
         ungraded = np.flatnonzero(strength != Strength.GRADED)
-        tags = np.fromiter(map(batch.tags.at, hits.spans.start[ungraded].tolist()), dtype=np.int8)
-        hits.scale("adjective", ungraded[tags == Tag.ADJ], 2, 2)
+        hits.scale("adjective", ungraded[batch.tags(hits.spans.start[ungraded]) == Tag.ADJ], 2, 2)
     if switches.strength:
         hits.scale("strong", np.flatnonzero(strength == Strength.STRONG), 2, 2)
     hits.scale("intensifier", _after(hits, WEIGHT_WINDOW, Role.INTENSIFIER), 2, 2)

@@ -76,13 +76,13 @@ class Scopes:
 
     def _mark_negation(self) -> Ints:
         for role in NEGATORS:
-            is_wide: cython.bint = role == Role.NEGATOR_WIDE
             looks_back: cython.bint = role == Role.NEGATOR_AROUND
-            starts: cython.int[::1] = self._operators(role).start.data
-            ends: cython.int[::1] = self._operators(role).end.data
+            negators = self._operators(role)
+            starts: cython.int[::1] = negators.start.data
+            ends: cython.int[::1] = negators.end.data
+            scope_ends: cython.int[::1] = self._scope_ends(negators, is_wide=role == Role.NEGATOR_WIDE).data
             for index in range(len(starts)):
-                start, end = starts[index], ends[index]
-                scope_end = self._scope_end(end, is_wide)
+                start, end, scope_end = starts[index], ends[index], scope_ends[index]
                 for position in range(end, scope_end):
                     self._flags[position] |= _NEGATED
                 self._choose(end, scope_end)
@@ -90,13 +90,17 @@ class Scopes:
                     self._choose_last_before(start)
         return self._take()
 
-    @cython.cfunc
-    def _scope_end(self, start: cython.Py_ssize_t, is_wide: cython.bint) -> cython.Py_ssize_t:
-        """Of the negator or shifter that ends at `start`."""
-        if not self._is_tagged:
-            return self._next(_STOPS_NEGATION, start, _UNTAGGED_NEGATION_REACH)
-        stop = self._next(_STOPS_NEGATION, start, _NEGATION_REACH)
-        return self._chunker.scope_end(start, stop, stop == start + _NEGATION_REACH, is_wide)
+    def _scope_ends(self, operators: Spans, is_wide: bool = False) -> Ints:
+        """Of negators or shifters."""
+        starts: cython.int[::1] = operators.end.data
+        result = np.empty(len(starts), dtype=np.int32)
+        stops: cython.int[::1] = result.data
+        longest = _NEGATION_REACH if self._is_tagged else _UNTAGGED_NEGATION_REACH
+        for index in range(len(starts)):
+            stops[index] = self._next(_STOPS_NEGATION, starts[index], longest)
+        if self._is_tagged and len(starts):
+            return self._chunker.scope_ends(operators.end, result, longest, is_wide)
+        return result
 
     @cython.cfunc
     @cython.exceptval(check=False)
@@ -151,9 +155,11 @@ class Scopes:
         return self._negated
 
     def shifted(self, role: Role) -> Ints:
-        ends: cython.int[::1] = self._operators(role, unless_negated=True).end.data
+        shifters = self._operators(role, unless_negated=True)
+        ends: cython.int[::1] = shifters.end.data
+        scope_ends: cython.int[::1] = self._scope_ends(shifters).data
         for index in range(len(ends)):
-            self._choose(ends[index], self._scope_end(ends[index], False))
+            self._choose(ends[index], scope_ends[index])
         return self._take()
 
     def just_before(self, role: Role) -> Ints:

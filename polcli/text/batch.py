@@ -11,9 +11,10 @@ import numpy as np
 from polcli.arrays import Ints, owners, view
 from polcli.hashing import MISSING
 from polcli.text.spelling import Kind
-from polcli.text.tagger import TAGS, Tag, Tags
+from polcli.text.tagger import TAGS, Tag
 from polcli.text.vocabulary import BREAK, Vocabulary
 
+_TAGGED_AT_ONCE = 500_000
 _BREAK = cython.declare(cython.int, BREAK)
 
 
@@ -88,11 +89,26 @@ class Batch:
         return self.vocabulary.tagger is not None
 
     @cached_property
-    def tags(self) -> Tags:
-        given = self.read_given_tags() if self.read_given_tags else np.full(len(self.tokens), MISSING, dtype=np.int8)
-        if not self.is_tagged:
-            given = np.where(given == MISSING, np.where(self.kinds == Kind.WORD, Tag.X, Tag.PUNCT), given)
-        return Tags(self.vocabulary.votes, self.tokens, given)
+    def _given_tags(self) -> Ints | None:
+        return self.read_given_tags() if self.read_given_tags else None
+
+    def tags(self, positions: Ints) -> Ints:
+        """Parts of speech. No tag depends on another, so only those asked for are worked out."""
+        if self._given_tags is None:
+            return self._guess_tags(positions)
+        tags: Ints = self._given_tags[positions]
+        missing = np.flatnonzero(tags == MISSING)
+        tags[missing] = self._guess_tags(positions[missing])
+        return tags
+
+    def all_tags(self) -> Ints:
+        firsts = range(0, len(self.tokens), _TAGGED_AT_ONCE)
+        return np.concatenate([self.tags(np.arange(at, min(at + _TAGGED_AT_ONCE, len(self.tokens)))) for at in firsts])
+
+    def _guess_tags(self, positions: Ints) -> Ints:
+        if self.vocabulary.votes and len(positions):
+            return self.vocabulary.votes.tags(self.tokens, positions)
+        return np.where(self.vocabulary.kinds[self.tokens[positions]] == Kind.WORD, Tag.X, Tag.PUNCT).astype(np.int8)
 
     def quote(self, start: int, end: int) -> str:
         """The tokens from `start` up to `end`, as the writer spelled them."""
@@ -112,7 +128,7 @@ class Batch:
         return self._lines(self.vocabulary.spellings, self.tokens)
 
     def tag_lines(self) -> list[list[str]]:
-        return self._lines(TAGS, self.tags.all())
+        return self._lines(TAGS, self.all_tags())
 
     def _lines(self, names: list[str], numbers: Ints) -> list[list[str]]:
         number_at: cython.int[::1] = view(numbers, np.int32)

@@ -22,7 +22,7 @@ from polcli.text.vocabulary import Vocabulary
 Sentences = Sequence[str]
 MOST_TYPES = 250_000
 _MOST_CHARACTERS = 16 << 20
-_MOST_CACHED = 2_500_000
+_MOST_CACHED_BYTES = 28 << 20
 _CONTROL = re.compile("[\x00-\x1f]")
 
 
@@ -43,7 +43,11 @@ class Tokenizer:
 
     def _make_room(self) -> None:
         vocabulary = self._vocabulary
-        if len(vocabulary) > MOST_TYPES or vocabulary.characters > _MOST_CHARACTERS or self._raw.size > _MOST_CACHED:
+        if (
+            len(vocabulary) > MOST_TYPES
+            or vocabulary.characters > _MOST_CHARACTERS
+            or self._raw.size > _MOST_CACHED_BYTES
+        ):
             self._forget()
 
     def from_texts(self, texts: Sequence[str]) -> Batch:

@@ -43,8 +43,7 @@ def find_links(batch: Batch, matches: Matches) -> Links:
     sides = np.column_stack([joiners.start - 1, joiners.end])
     sides = sides[is_content_word(batch)[batch.tokens[sides]].all(axis=1)]
     if batch.is_tagged:
-        tag_at = batch.tags.at
-        sides = sides[[tag_at(left) == tag_at(right) == Tag.ADJ for left, right in sides.tolist()]]
+        sides = sides[(batch.tags(sides.ravel()) == Tag.ADJ).reshape(-1, 2).all(axis=1)]
     words = batch.vocabulary.words
     pairs = (sorted((words[left], words[right])) for left, right in batch.tokens[sides].tolist())
     return Counter(Link(*pair) for pair in pairs if pair[0] != pair[1])
