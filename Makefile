@@ -7,13 +7,15 @@ export PATH := $(abspath $(VENV))/bin:$(PATH)
 SHELL := bash
 .SHELLFLAGS := -o pipefail -ec
 
-.PHONY: demo test lint man accuracy bench scale teacher replicate tagger graph
+.PHONY: compile demo test lint man accuracy bench scale teacher replicate tagger graph
 
-demo: $(VENV)/.with-base
+demo: $(VENV)/.with-base $(VENV)/.compiled
 	cat examples/reviews.jsonl | pol-tag | pol-score --weight | pol-select --per-class 500 | pol-train | pol-eval
 
-test: $(VENV)/.with-test
+test: $(VENV)/.with-test $(VENV)/.compiled
 	pytest
+
+compile: $(VENV)/.compiled
 
 lint: $(VENV)/.with-dev
 	ruff check .
@@ -21,34 +23,41 @@ lint: $(VENV)/.with-dev
 	mypy
 	lint-imports
 
-man: $(VENV)/.with-base
+man: $(VENV)/.with-base $(VENV)/.compiled
 	python -m tools.make_man man
 
-accuracy: $(VENV)/.with-dev
+accuracy: $(VENV)/.with-bench $(VENV)/.compiled
 	python -m benchmarks.accuracy $(TABLES)
 
-bench: $(VENV)/.with-dev
+bench: $(VENV)/.with-bench $(VENV)/.compiled
 	python -m benchmarks.speed $(TABLES)
 
-scale: $(VENV)/.with-dev
+scale: $(VENV)/.with-bench $(VENV)/.compiled
 	python -m benchmarks.scale $(TABLES)
 
-teacher: $(VENV)/.with-teacher
+teacher: $(VENV)/.with-teacher $(VENV)/.compiled
 	python -m benchmarks.teacher $(TABLES)
 
-replicate: $(VENV)/.with-base
+replicate: $(VENV)/.with-base $(VENV)/.compiled
 	bin/pol-replicate "$(DATA)" $(TABLES)
 
-tagger: $(VENV)/.with-base
+tagger: $(VENV)/.with-base $(VENV)/.compiled
 	python -m tools.train_tagger "$(DATA)/resources/ud/en_ewt/en_ewt-ud-train.conllu.gz" polcli/text/english-tagger
 
-graph: $(VENV)/.with-base
+graph: $(VENV)/.with-base $(VENV)/.compiled
 	pol-graph "$(DATA)"/resources/text/en_*.txt.gz > en.graph.draft
 	mv en.graph.draft polcli/scorers/graph/en.graph
 
 $(VENV)/bin/python:
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.with-%: pyproject.toml | $(VENV)/bin/python
-	$(VENV)/bin/python -m pip install --quiet --editable ".$(if $(filter-out base,$*),[$*])"
+# An extra brings those that it includes, and the install compiles. EXTRAS installs others in the same step.
+$(VENV)/.with-%: pyproject.toml setup.py | $(VENV)/bin/python
+	$(VENV)/bin/python -m pip install --quiet --editable ".$(if $(filter-out base,$*),[$(or $(EXTRAS),$*)])"
+	@touch $@ $(VENV)/.with-base $(VENV)/.compiled $(if $(filter dev,$*),$(VENV)/.with-test)
+
+# A compiled module hides its source, so an edit has no effect until it is compiled again.
+$(VENV)/.compiled: $(shell grep -rl '^\# cython:' polcli --include '*.py') | $(VENV)/.with-base
+	$(VENV)/bin/python -m pip install --quiet "setuptools>=77"
+	$(VENV)/bin/python setup.py --quiet build_ext --inplace
 	@touch $@

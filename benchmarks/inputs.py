@@ -13,12 +13,15 @@ import msgspec
 
 from benchmarks.corpora import corpus, data_path
 
+FOREIGN = ("_de", "_es", "_fr", "_nl", "_pt")
 LENGTHS = {"short": range(200), "long": range(600, 1 << 30), "mixed": range(1 << 30)}
 
 
 def main(kind: str, count: int) -> None:
     names = [f"{path.parent.name}/{path.name.split('.')[0]}" for path in sorted(data_path("corpora").glob("*/*.gz"))]
-    records = [r for name in names if not name.endswith("_de") for r in corpus(name) if len(r["text"]) in LENGTHS[kind]]
+    records = [
+        r for name in names if not name.endswith(FOREIGN) for r in corpus(name) if len(r["text"]) in LENGTHS[kind]
+    ]
     chance = random.Random(0)
     chance.shuffle(records)
     for number, record in enumerate(islice(cycle(records), count)):

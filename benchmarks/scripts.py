@@ -61,6 +61,14 @@ def api_predict(records: Records, model: str) -> Records:
     return polcli.predict(polcli.load_model(model), records)
 
 
+def api_frame(records: Records, model: str) -> Records:
+    import polars
+
+    import polcli
+
+    return polcli.predict(polcli.load_model(model), polars.DataFrame(records)).to_dicts()
+
+
 def transformers_pipeline(records: Records, model: str) -> Records:
     from transformers import pipeline
 

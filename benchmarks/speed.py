@@ -1,15 +1,51 @@
 """Print the tables of docs/speed.md. Usage: python -m benchmarks.speed [TABLE...]"""
 
 import filecmp
+import sys
 from collections.abc import Iterator
 from typing import Any
 
-from benchmarks.corpora import corpus_path
+from benchmarks.corpora import corpus_path, data_path
 from benchmarks.tables import make_named, table
 from benchmarks.timing import INPUTS, PIPE, SCRIPT, best, run, scratch
 
 SIZES = (1, 1000, 25_000, 250_000)
+TURNS = 5
 IMDB_RECORDS = 24_904
+
+
+def _peer() -> str:
+    return f"{sys.executable} {data_path('peers/fasttext_peer.py')}"
+
+
+def fasttext() -> None:
+    """The two take turns, so that a busy neighbour slows both."""
+    peer = _peer()
+
+    def row(name: str, ours: str, theirs: str) -> list[Any]:
+        own, other = map(min, zip(*((run(ours), run(theirs)) for _ in range(TURNS)), strict=True))
+        return [name, own, other, other.seconds / own.seconds]
+
+    with scratch() as folder:
+        at = f"cd {folder} &&"
+        run(f"gzip -dc {corpus_path('imdb')} > {folder}/imdb && {INPUTS} short 250000 > {folder}/short")
+        run(f"{at} for n in $(seq 9); do cat imdb; done > nine && head -200000 nine > many && head -1 imdb > one")
+        run(f"{at} head -25000 short > few && pol-label few --save-model short.model && {peer} train short.bin < few")
+
+        def rows() -> Iterator[list[Any]]:
+            yield row(
+                "learning, IMDb", f"{at} pol-label imdb --save-model imdb.model", f"{at} {peer} train imdb.bin < imdb"
+            )
+            for name, source, model in [
+                ("predicting, one review", "one", "imdb"),
+                ("predicting, IMDb", "imdb", "imdb"),
+                ("predicting, 200,000 IMDb reviews", "many", "imdb"),
+                ("predicting, 250,000 texts under 200 characters", "short", "short"),
+            ]:
+                ours = f"{at} pol-predict --model {model}.model < {source}"
+                yield row(name, ours, f"{at} {peer} predict {model}.bin < {source}")
+
+        table("Beside fastText, one core", ["", "polcli", "fastText", "times as fast"], rows())
 
 
 def headline() -> None:
@@ -37,23 +73,24 @@ def headline() -> None:
                 yield [name, seconds, f"{IMDB_RECORDS / seconds:,.0f}", f"{vader / seconds:.1f}", megabytes]
 
         table("IMDb, one core", ["", "seconds", "reviews a second", "times VADER", "peak MB"], rows())
-        starts = ["pol-score --help", f"pol-score {folder}/one", f"pol-predict --model {model} {folder}/one"]
-        table("Starting up", ["`--help`", "`pol-score`, one record", "`pol-predict`"], [list(map(best, starts))])
+        starts = ["pol-score --help", f"pol-score {folder}/one"]
+        table("Starting up", ["`--help`", "`pol-score`, one record"], [list(map(best, starts))])
 
 
 def jobs() -> None:
     with scratch() as folder:
-        reviews, model = folder / "reviews.jsonl", folder / "model"
-        run(f"{INPUTS} long 100000 > {reviews} && head -25000 {reviews} | pol-label --save-model {model}")
-        run(f"gzip -dc {corpus_path('imdb')} > {folder}/imdb")
+        model = folder / "model"
+        run(f"gzip -dc {corpus_path('imdb')} > {folder}/imdb && pol-label {folder}/imdb --save-model {model}")
+        run(f"cd {folder} && for n in $(seq 9); do cat imdb; done > nine && head -200000 nine > many")
 
         def row(name: str, command: str, source: str) -> list[Any]:
-            seconds = [best(f"{command} --jobs {n} {folder}/{source} > {folder}/{n}", cores=n).seconds for n in (1, 2)]
+            seconds = [best(f"{command} --jobs {n} {folder}/{source}", cores=n).seconds for n in (1, 2)]
+            run(f"for n in 1 2; do {command} --jobs $n {folder}/{source} > {folder}/$n; done", cores=2)
             return [name, *seconds, seconds[0] / seconds[1], filecmp.cmp(folder / "1", folder / "2", shallow=False)]
 
         rows = (
             row(f"`{command.split()[0]}`, {size}", command, source)
-            for size, source in [("IMDb", "imdb"), ("100,000 long reviews", reviews.name)]
+            for size, source in [("IMDb", "imdb"), ("200,000 IMDb reviews", "many")]
             for command in ("pol-tag", "pol-score", f"pol-predict --model {model}")
         )
         table("Two jobs", ["", "one job, seconds", "two jobs", "ratio", "same bytes"], rows)
@@ -61,17 +98,16 @@ def jobs() -> None:
 
 def _by_size(kind: str) -> None:
     with scratch() as folder:
-        model, theirs = folder / "model", folder / "theirs"
+        model, theirs, peer = folder / "model", folder / "theirs", _peer()
         run(f"{INPUTS} {kind} {SIZES[-1]} > {folder}/all")
         for size in SIZES:
             run(f"head -{size} {folder}/all > {folder}/{size}")
-        run(f"pol-label {folder}/25000 --save-model {model} && {SCRIPT} sklearn_train {folder}/25000 {theirs}")
+        run(f"pol-label {folder}/25000 --save-model {model} && {peer} train {theirs} < {folder}/25000")
         # {0} is the input. Some commands leave their output beside it, for a later row.
         commands = {
-            "vaderSentiment": f"{SCRIPT} vader {{0}}",
-            "TextBlob": f"{SCRIPT} textblob {{0}}",
-            "scikit-learn, predicting": f"{SCRIPT} sklearn_predict {{0}} {theirs}",
+            "fastText, predicting": f"{peer} predict {theirs} < {{0}}",
             "`pol-tag`": "pol-tag {0}",
+            "`pol-split`": "pol-split {0}",
             "`pol-score`": "pol-score {0} > {0}.scored",
             "`pol-rank`": "pol-rank {0}.scored",
             "`pol-select`": "pol-select {0}.scored > {0}.selected",
@@ -88,6 +124,7 @@ def _by_size(kind: str) -> None:
             "`pol-ppr`": "pol-ppr {0}",
             "`polcli.score`": f"{SCRIPT} api_score {{0}}",
             "`polcli.predict`": f"{SCRIPT} api_predict {{0}} {model}",
+            "`polcli.predict`, a frame": f"{SCRIPT} api_frame {{0}} {model}",
             "`polcli.label`": f"{SCRIPT} api_label {{0}}",
         }
         rows = ([name, *(run(command.format(folder / str(n))) for n in SIZES)] for name, command in commands.items())
@@ -103,4 +140,4 @@ def long() -> None:
 
 
 if __name__ == "__main__":
-    make_named([headline, jobs, short, long])
+    make_named([fasttext, headline, jobs, short, long])

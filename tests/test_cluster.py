@@ -7,6 +7,8 @@ import time
 import pytest
 from shell import BIN, ENVIRONMENT, REVIEWS, run
 
+import polcli
+
 distributed = pytest.importorskip("distributed")
 
 
@@ -71,6 +73,11 @@ def test_label_gives_the_bytes_and_the_model_of_a_local_run(tmp_path, cluster, t
     assert "400 records" in run(sharded, cwd=tmp_path).err
     assert joined(tmp_path / "out") == run(f"pol-label '{REVIEWS}'").out
     assert (tmp_path / "m").read_bytes() == trained[1].read_bytes()
+    learned = polcli.label_shards(tmp_path / "part*", cluster=cluster[0], output=tmp_path / "api")
+    assert joined(tmp_path / "api") == joined(tmp_path / "out")
+    predicted = polcli.predict_shards(learned.model, [tmp_path / "partaa"], cluster=cluster[0], output=tmp_path / "new")
+    assert joined(tmp_path / "new") == run("pol-predict --model m partaa", cwd=tmp_path).out
+    assert (sum(learned.counts.values()), sum(predicted.counts.values())) == (400, 150)
     (tmp_path / "partac").write_text("{broken\n")
     run(sharded, cwd=tmp_path).assert_fails(1, "partac:1", "broken JSON")
 

@@ -1,10 +1,11 @@
 """The manual says what the commands do."""
 
 import re
+import shutil
 import sys
 
 import pytest
-from shell import BIN, ROOT, run
+from shell import BIN, REVIEWS, ROOT, run
 
 from polcli.lexicon.entries import ROLE_NAMES
 from polcli.scorers.compose import RULES
@@ -56,3 +57,13 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
     links = {(page, target) for page in PAGES for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text())}
     assert [(page.name, target) for page, target in links if not (page.parent / target).exists()] == []
     assert set(PAGES[1:]) <= {ROOT / target for page, target in links if page == PAGES[0]}
+
+
+@pytest.mark.skipif(not shutil.which("parallel"), reason="needs GNU parallel")
+def test_the_recipe_for_gnu_parallel(trained, tmp_path):
+    (recipe,) = re.findall(r"^    (parallel .*)", (ROOT / "docs" / "recipes.md").read_text(), re.MULTILINE)
+    shutil.copy(trained[1], tmp_path / "shop.model")
+    shutil.copy(REVIEWS, tmp_path)
+    assert (
+        run(recipe, cwd=tmp_path).records == run("pol-predict --model shop.model reviews.jsonl", cwd=tmp_path).records
+    )

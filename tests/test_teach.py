@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from shell import ENVIRONMENT, jsonl, read_jsonl, run
 
+import polcli
 from polcli.errors import UsageError
 from polcli.records.jsonl import Lines, encode, parse
 from polcli.records.texts import TextSource
@@ -159,3 +160,12 @@ def test_models_that_cannot_serve(load, tmp_path):
     refused("safetensors")
     headless.save_pretrained(tmp_path)
     refused("no trained classifier")
+
+
+@needs_extra
+def test_the_api_teaches(reviews):
+    records = [{"text": GOOD}, {"text": BAD}]
+    taught = polcli.teach(records, teacher=SMALL, device="cpu")
+    assert taught == run(f"pol-teach --teacher {SMALL} --device cpu", records).records
+    assert [record["pol_label"] for record in taught] == ["positive", "negative"]
+    assert "the teacher read 12 texts" in polcli.label(reviews, teacher=SMALL, budget=12).notes

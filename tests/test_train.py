@@ -132,7 +132,7 @@ def test_cross_ridge_is_a_ridge_for_each_fold():
     chance = np.random.default_rng(0)
     dense = (chance.random((60, 25)) * (chance.random((60, 25)) < 0.3)).astype(np.float32)
     targets, folds, usable = chance.normal(size=60), np.arange(60) % 3, np.arange(60) % 7 != 0
-    held_out = ridge.cross_ridge(sparse.csr_array(dense), targets, usable, folds, steps=25).held_out
+    held_out = ridge.cross_ridge(ridge.Design(sparse.csr_array(dense)), targets, usable, folds, steps=25).held_out
     for fold in range(3):
         rows = usable & (folds != fold)
         expected = Ridge(ridge.PENALTY).fit(dense[rows], targets[rows]).predict(dense[folds == fold])

@@ -20,6 +20,7 @@ from polcli.errors import STOP_SIGNALS, InputError, UpstreamError, UsageError
 
 BAD_DATA = 1
 BAD_CALL = 2
+_PIPE_BYTES = 1 << 20
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -47,6 +48,11 @@ def _set_up_process() -> None:
     gc.set_threshold(200_000)
     # Freeing one large block teaches glibc to reuse the arrays of each batch, instead of asking the kernel anew.
     bytes(30 << 20)
+    # Linux gives a pipe 64 KB, so the commands at its ends would take turns thirty times for each block.
+    with suppress(ImportError, AttributeError, OSError):
+        import fcntl
+
+        fcntl.fcntl(1, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
 
 class Output:

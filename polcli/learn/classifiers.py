@@ -24,7 +24,7 @@ _LEAST_CONTRAST = 0.15
 
 def svm(matrix: sparse.csr_array, signs: Floats, seed: int) -> tuple[Floats, float]:
     rows = np.flatnonzero(signs)
-    model = LinearSVC(loss="hinge", C=1.0, random_state=seed % 2**32).fit(matrix[rows], signs[rows])
+    model = LinearSVC(loss="hinge", random_state=seed % 2**32).fit(matrix[rows], signs[rows])
     return model.coef_[0], float(model.intercept_[0])
 
 
@@ -35,7 +35,7 @@ def maxent(matrix: sparse.csr_array, signs: Floats, seed: int) -> tuple[Floats, 
     signs = signs.copy()
     positives, size = int((signs > 0).sum()), int(np.count_nonzero(signs))
     share, last_size = positives / size, size + int(MAXENT_REACH * (len(signs) - size))
-    model = LogisticRegression(C=1.0, class_weight="balanced", warm_start=True, max_iter=_MAXENT_ITERATIONS)
+    model = LogisticRegression(class_weight="balanced", warm_start=True, max_iter=_MAXENT_ITERATIONS)
     while size < last_size:
         rows, rest = np.flatnonzero(signs), np.flatnonzero(signs == 0)
         model.fit(matrix[rows], signs[rows])

@@ -7,7 +7,7 @@ from polcli.arrays import Bools, Floats, Ints
 from polcli.learn.belief import Combiner, calibrate_teacher, threshold, with_share
 from polcli.learn.fit import Fit, logistic_weights
 from polcli.learn.pool import Pool
-from polcli.learn.ridge import Ridge, cross_ridge
+from polcli.learn.ridge import Design, Ridge, cross_ridge
 from polcli.learn.signals import Signals
 from polcli.scorers.prior import LOG_ODDS_PER_UNIT, Tally
 from polcli.selection.mixture import Estimate
@@ -22,14 +22,15 @@ FULLY_TRUSTED_RECORDS = 170
 def self_train(pool: Pool, estimate: Estimate, signals: Signals, known: Bools, folds: Ints) -> tuple[Fit, float]:
     """The fit, and the share of positives."""
     combiner = Combiner(estimate.evidence[known], estimate.share, keeps_share=signals.share is not None)
-    ridge = cross_ridge(pool.matrix, signals.target_signs, signals.target_signs != 0, folds)
+    design = Design(pool.matrix)
+    ridge = cross_ridge(design, signals.target_signs, signals.target_signs != 0, folds)
     belief = combiner.combine(ridge.held_out[known], estimate.share)
     teaching = calibrate_teacher(signals.teacher[known], belief.scores)
     taught = teaching.evidence(signals.teacher[known])
     scores = np.zeros(len(pool))
     for _ in range(POOL_ROUNDS):
         scores[known] = with_share(belief.scores + taught, belief.share)
-        newer = cross_ridge(pool.matrix, np.tanh(scores / 2), known, folds)
+        newer = cross_ridge(design, np.tanh(scores / 2), known, folds)
         if combiner.agreement(newer.held_out[known]) < combiner.agreement(ridge.held_out[known]) - MOST_DRIFT:
             break
         ridge, belief = newer, combiner.combine(newer.held_out[known], belief.share)
@@ -45,7 +46,7 @@ def self_train(pool: Pool, estimate: Estimate, signals: Signals, known: Bools, f
 
 def train_on_labels(pool: Pool, signals: Signals, folds: Ints) -> Fit:
     signs = signals.target_signs
-    ridge = cross_ridge(pool.matrix, signs, signs != 0, folds)
+    ridge = cross_ridge(Design(pool.matrix), signs, signs != 0, folds)
     return _stack(signals.tally, ridge, (signs + 1) / 2, signs != 0, uses_rules=True)
 
 

@@ -75,9 +75,10 @@ class _Collector:
 
     def frequencies(self, counts_repeats: bool = False) -> Ints:
         """For each feature, how many documents hold it, or else how often."""
-        features = np.concatenate([part.features for part in self._parts])
-        weights = np.concatenate([part.counts for part in self._parts]) if counts_repeats else None
-        return np.bincount(features, weights, minlength=len(self.table)).astype(np.intp, copy=False)
+        sums = np.zeros(len(self.table), dtype=np.int32)
+        for part in self._parts:
+            np.add.at(sums, part.features, part.counts if counts_repeats else np.int32(1))
+        return sums
 
     def take_counts(self, kept: Ints) -> Counts:
         """Of these features only, numbered in this order."""

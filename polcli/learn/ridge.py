@@ -17,7 +17,14 @@ class Ridge(NamedTuple):
     bias: float
 
 
-def cross_ridge(matrix: sparse.csr_array, targets: Floats, usable: Bools, folds: Ints, steps: int = STEPS) -> Ridge:
+class Design:
+    """A matrix stored both by row and by column, since SciPy multiplies twice as fast by column."""
+
+    def __init__(self, matrix: sparse.csr_array) -> None:
+        self.matrix, self.transposed = matrix.tocsc(), matrix.T
+
+
+def cross_ridge(design: Design, targets: Floats, usable: Bools, folds: Ints, steps: int = STEPS) -> Ridge:
     trains = ((folds[:, None] != np.arange(folds.max() + 1)) & usable[:, None]).astype(np.float32)
     sizes = np.maximum(trains.sum(axis=0), 1)
 
@@ -30,7 +37,7 @@ def cross_ridge(matrix: sparse.csr_array, targets: Floats, usable: Bools, folds:
 
     # Conjugate gradients on the weights, which are tracked as mixtures of documents: those arrays are far smaller.
     residual = centred(targets.astype(np.float32)[:, None])
-    image = matrix @ (matrix.T @ residual)
+    image = design.matrix @ (design.transposed @ residual)
     direction, direction_image = residual.copy(), image.copy()
     mixture, predictions = np.zeros_like(residual), np.zeros_like(residual)
     size = dot(residual, image)
@@ -42,11 +49,11 @@ def cross_ridge(matrix: sparse.csr_array, targets: Floats, usable: Bools, folds:
         if step == steps - 1:
             break
         residual -= rate * change
-        image = matrix @ (matrix.T @ residual)
+        image = design.matrix @ (design.transposed @ residual)
         size, last_size = dot(residual, image), size
         direction = residual + size / last_size * direction
         direction_image = image + size / last_size * direction_image
     # Measured from each fold's mean, since a fold's mean target leans against the documents that it lacks.
     means = (predictions * trains).sum(axis=0) / sizes
     held_out = (predictions - means)[np.arange(len(folds)), folds]
-    return Ridge(held_out.astype(np.float64), matrix.T @ mixture.mean(axis=1), -float(means.mean()))
+    return Ridge(held_out.astype(np.float64), design.transposed @ mixture.mean(axis=1), -float(means.mean()))

@@ -1,8 +1,8 @@
 # cython: boundscheck=False, wraparound=False
 """An index of the places where a pattern is worth trying.
 
-A pattern's anchor is a pair of its adjacent slots or, if it has none, one slot: the rarest. A word counts as rare if few
-patterns use it. So "not worth the money" is tried only where "not worth" stands.
+A pattern's anchor is a pair of its adjacent slots or, if it has none, one slot: the rarest. A word counts as rare if
+few patterns use it. So "not worth the money" is tried only where "not worth" stands.
 """
 
 from typing import NamedTuple

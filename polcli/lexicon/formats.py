@@ -1,3 +1,4 @@
+# cython: language_level=3
 """Read lexicon files: ours, AFINN's and VADER's (all TSV), MPQA's, and Hu and Liu's two lists."""
 
 import csv

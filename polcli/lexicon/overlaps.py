@@ -42,7 +42,8 @@ class Overlaps:
         best: cython.int[::1] = np.full(length, -1, dtype=np.int32).data  # the best graded match there
 
         for index in range(operator_count):
-            self._claim(longest, variants[operators[index]], starts[operators[index]])
+            variant = variants[operators[index]]
+            self._claim(longest, variant, starts[operators[index]], self._word_counts[variant])
         for index in range(graded_count):
             match = graded[index]
             variant, start = variants[match], starts[match]
@@ -55,13 +56,10 @@ class Overlaps:
         for index in range(graded_count):
             match = graded[index]
             variant, start = variants[match], starts[match]
-            end = start + self._widths[variant]
-            while start < end and best[start] == match:
-                start += 1
-            graded[won] = match
-            won += start == end
-            if start == end and self._uses_up_operators[variant]:
-                self._claim(longest, variant, starts[match])
+            if self._holds(best, match, variant, start):
+                graded[won] = match
+                won += 1
+                self._claim(longest, variant, start, self._word_counts[variant] * self._uses_up_operators[variant])
         left: cython.Py_ssize_t = 0
         for index in range(operator_count):
             match = operators[left] = operators[index]
@@ -70,9 +68,20 @@ class Overlaps:
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def _claim(self, longest: cython.uchar[::1], variant: cython.int, start: cython.int) -> cython.void:
+    def _claim(
+        self, longest: cython.uchar[::1], variant: cython.int, start: cython.int, words: cython.uchar
+    ) -> cython.void:
         for position in range(start, start + self._widths[variant]):
-            longest[position] = max(longest[position], self._word_counts[variant])
+            longest[position] = max(longest[position], words)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _holds(self, best: cython.int[::1], match: cython.int, variant: cython.int, start: cython.int) -> cython.bint:
+        """Whether the match is the best at each of its tokens."""
+        end = start + self._widths[variant]
+        while start < end and best[start] == match:
+            start += 1
+        return start == end
 
     @cython.cfunc
     @cython.exceptval(check=False)

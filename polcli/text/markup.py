@@ -14,7 +14,7 @@ from polcli.arrays import Ints
 
 BREAK_MARK = "\u2029"  # the word that stands between sentences
 # What the end of a paragraph is rewritten as. BREAK_MARK would double the bytes of an ASCII text.
-_HARD_BREAK = " \x7f "
+HARD_BREAK = " \x7f "
 _HASHTAG_SO_FAR = re.compile(r"#[^\W\d_]\w*\Z")
 _LONGEST_HASHTAG = 100
 
@@ -70,13 +70,13 @@ _INLINE_TAG = (
     r"|[A-Za-z][\w:-]{0,30}\s{1,9}[\w:-]{1,40}=[^<>]{0,2000}|/[A-Za-z][\w:]{0,30}|!--[^<>]{0,2000}--)>"
 )
 _ENTITIES = Rewrite(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,10});", _entity)
-_COMMONEST_TAG = Replace("<br />", _HARD_BREAK)
-_BLOCK_TAGS = Rewrite(_BLOCK_TAG, _HARD_BREAK)
+_COMMONEST_TAG = Replace("<br />", HARD_BREAK)
+_BLOCK_TAGS = Rewrite(_BLOCK_TAG, HARD_BREAK)
 _INLINE_TAGS = Rewrite(_INLINE_TAG, " ")
 # A line that goes on in lower case was only wrapped.
-_LINE_ENDS = Rewrite(r"\n(?![ \t]{0,8}[a-zß-ÿ])", _HARD_BREAK)
+_LINE_ENDS = Rewrite(r"\n(?![ \t]{0,8}[a-zß-ÿ])", HARD_BREAK)
 _BACKTICKS = Replace("`", "'")
-_BREAKS = Replace(_HARD_BREAK.strip(), BREAK_MARK)
+_BREAKS = Replace(HARD_BREAK.strip(), BREAK_MARK)
 _BEYOND_ASCII = [
     Rewrite("[\ud800-\udfff]", ""),  # half an emoji
     Rewrite("â€™|[’‘ʼ´\x92]", "'"),
@@ -121,16 +121,15 @@ def respell_lines(lines: str) -> str:
     parts = []
     done: cython.Py_ssize_t = 0
     start: cython.Py_ssize_t = 0
-    position: cython.Py_ssize_t = 0
+    position: cython.Py_ssize_t
     is_odd: cython.bint = False
-    for char in lines:
+    for position, char in enumerate(lines):
         is_odd |= char >= "\x7f" or char in "`#"
         if char == "\n":
             if is_odd:
                 parts += [lines[done:start], respell(lines[start:position])]
                 done = position
             start, is_odd = position + 1, False
-        position += 1
     return "".join([*parts, lines[done:]])
 
 
@@ -141,7 +140,7 @@ def plain_text(text: str, apply: Apply = call) -> str:
 
 def one_line(text: str) -> str:
     """For people or a teacher to read: without markup, and with single spaces."""
-    return " ".join(strip_markup(text).replace(_HARD_BREAK, " ").split())
+    return " ".join(strip_markup(text).replace(HARD_BREAK, " ").split())
 
 
 def as_written(text: str, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:

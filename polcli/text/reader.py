@@ -49,7 +49,7 @@ def read_batch(block: Block, source: TextSource, tokenizer: Tokenizer) -> Batch:
 def _sentences(block: Block, field: str) -> list[Sentences | None]:
     values = block.values(field)
     for index, value in enumerate(values):
-        if value is not None and not (isinstance(value, list) and all(type(item) is str for item in value)):
+        if value is not None and (not isinstance(value, list) or [item for item in value if type(item) is not str]):
             raise block.error(index, f'"{field}" is not a list of strings. Run pol-tag again.')
     return values
 

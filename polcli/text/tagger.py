@@ -127,7 +127,7 @@ class Votes:
         row_of: cython.int[::1] = self._rows.values.data
         rows: cython.int[::1] = types.ravel().data
         known: cython.int = len(self._votes.values)
-        new = []
+        new: list[int] = []
         for index in range(len(rows)):
             if row_of[rows[index]] < 0:
                 row_of[rows[index]] = known + len(new)

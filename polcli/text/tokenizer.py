@@ -13,7 +13,7 @@ from polcli.hashing import MISSING, HashTable
 from polcli.text.batch import Batch
 from polcli.text.chunks import ChunkCache, Pieces, cut_chunks
 from polcli.text.language import Language, language
-from polcli.text.markup import BREAK_MARK, as_written, plain_text, respell_lines, strip_markup
+from polcli.text.markup import BREAK_MARK, HARD_BREAK, as_written, plain_text, respell_lines, strip_markup
 from polcli.text.scanner import Scanner
 from polcli.text.sentences import SentenceSplitter
 from polcli.text.tagger import TAGS, Tag
@@ -103,6 +103,7 @@ def _scan(scanner: Scanner, vocabulary: Vocabulary, chunks: str) -> Pieces:
 
 
 def _one_token_each(vocabulary: Vocabulary, chunks: str) -> Pieces:
+    chunks = chunks.replace(HARD_BREAK.strip(), BREAK_MARK)
     ends = _line_ends(chunks)
     return Pieces(2 * vocabulary.number_spans(chunks, np.append(0, ends[:-1] + 1), ends), np.arange(len(ends) + 1))
 
@@ -125,13 +126,13 @@ def _locate(texts: Sequence[str], pieces: Pieces, scanner: Scanner, splitter: Se
 
 def _between_breaks(documents: Sequence[Sentences | None]) -> list[str]:
     """A line for each document, with a break before each sentence; and one more for the closing break."""
-    return [f"{BREAK_MARK} " + f" {BREAK_MARK} ".join(sentences or ()) for sentences in [*documents, None]]
+    return [HARD_BREAK + HARD_BREAK.join(sentences or ()) for sentences in [*documents, None]]
 
 
 def _read_tags(tags: Sequence[Sentences | None], document_starts: Ints) -> Ints:
     """A tag for each position; MISSING in documents that have none, or not one for each token."""
     chunks = cut_chunks(_between_breaks(tags))
-    numbers = HashTable(cut_chunks([*TAGS, BREAK_MARK]).hashes).find(chunks.hashes)
+    numbers = HashTable(cut_chunks([*TAGS, HARD_BREAK]).hashes).find(chunks.hashes)
     numbers[numbers == len(TAGS)] = Tag.PUNCT
     counts, wanted = np.diff(chunks.bounds)[:-1], np.diff(document_starts)
     fits = counts == wanted
