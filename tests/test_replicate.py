@@ -1,9 +1,12 @@
 import gzip
 import re
+import shutil
 
 import pytest
 from shell import jsonl, run
 from synthetic import KNOWN_WORDS, accuracy, synthetic_reviews
+
+pytestmark = pytest.mark.skipif(not shutil.which("jq"), reason="pol-replicate needs jq")
 
 
 @pytest.fixture

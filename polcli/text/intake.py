@@ -1,6 +1,7 @@
 """The one loop that reads input, checks it, and hands each block to a step."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -41,13 +42,15 @@ class Intake:
             return [work(block)] if block.records else [], bad_lines, sighting
 
         has_records = False
-        self._save([])  # a path that can't be written fails before any work
-        for results, bad_lines, sighting in ordered_map(read, self.pieces, self.jobs):
-            self.check.add(sighting)
-            if bad_lines:
-                self._save(bad_lines)
-            has_records = has_records or bool(results)
-            yield from results
+        with self.skip_bad.open("ab") if self.skip_bad else nullcontext() as skip_file:
+            for results, bad_lines, sighting in ordered_map(read, self.pieces, self.jobs):
+                self.check.add(sighting)
+                if skip_file and bad_lines:
+                    skip_file.writelines(line + b"\n" for line in bad_lines)
+                    skip_file.flush()
+                    self.skipped += len(bad_lines)
+                has_records = has_records or bool(results)
+                yield from results
         if self.skipped and not has_records:
             raise InputError(f"every line is bad; they are in {self.skip_bad}. If it is not JSONL, use pol-import.")
         self.check.finish()
@@ -76,9 +79,3 @@ class Intake:
         faulty, originals = {error.line for error in bad}, piece.data.split(b"\n")
         good = [index for index, line in enumerate(block.lines) if line not in faulty]
         return block.subset(good), [originals[line - piece.first] for line in sorted(faulty)]
-
-    def _save(self, bad_lines: list[bytes]) -> None:
-        if self.skip_bad:
-            with self.skip_bad.open("ab") as file:
-                file.writelines(line + b"\n" for line in bad_lines)
-            self.skipped += len(bad_lines)
