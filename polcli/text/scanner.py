@@ -30,6 +30,7 @@ _ADDRESS = re.compile(
     r"|\w[\w-]{0,40}\.(?:com|org|net)\b"
 )
 _MENTION = re.compile(r"@\w+")
+_NUMBER_ENDING = re.compile(r"(?:st|nd|rd|th|s)\b")
 _INITIALS = re.compile(r"(?:[A-Za-z]\.){2,6}(?!\w)")
 _EMOTICON = re.compile(
     r">?[:;=]'?-?(?:\)+|\(+|\]+|\[+|[/|*\\])(?![\w/])|(?<!\d)[:;]-?[DdPpOo]+\b|[:;]-?(?:\)+|\(+)(?=[A-Z])"
@@ -119,9 +120,6 @@ class _Forms:
         return end if end and not _is_word_character(text[end]) else 0
 
 
-_NUMBER_ENDINGS = cython.declare(_Forms, _Forms(["st", "nd", "rd", "th", "s"]))
-
-
 @cython.cfunc
 def _pattern_end(text: str, start: cython.Py_ssize_t, pattern: re.Pattern[str]) -> cython.Py_ssize_t:
     match = pattern.match(text, start)
@@ -153,7 +151,9 @@ def _number_end(text: str, start: cython.Py_ssize_t) -> cython.Py_ssize_t:
     end = start + 1
     while _is_digit(text[end]) or (text[end] in ".,:" and _is_digit(text[end + 1])):
         end += 1
-    return _past_hyphen(text, _NUMBER_ENDINGS.word_end(text, end) or end)
+    if _is_letter(text[end]):
+        end = _pattern_end(text, end, _NUMBER_ENDING) or end
+    return _past_hyphen(text, end)
 
 
 @cython.cfunc
@@ -266,10 +266,10 @@ class Scanner:
         elision_end = self._elisions.end(text, start)
         if elision_end and _is_letter(text[elision_end]):
             return elision_end
+        clitic_end = self._clitics.word_end(text, end - 1)  # "n't" starts a letter early
+        if clitic_end:
+            return end - 1 if end - 1 > start else clitic_end
         while text[end] == "'":
-            clitic_end = self._clitics.word_end(text, end - 1)  # "n't" starts a letter early
-            if clitic_end:
-                return end - 1 if end - 1 > start else clitic_end
             if self._clitics.word_end(text, end) or not _is_letter(text[end + 1]):
                 return end
             end += 1
