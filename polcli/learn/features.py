@@ -114,14 +114,15 @@ def weighted_sums(rows: Counts, row_values: Floats, feature_weights: Floats) -> 
     bounds: cython.int[::1] = view(rows.bounds, np.int32)
     features: cython.int[::1] = view(rows.features, np.int32)
     values: cython.float[::1] = view(row_values, np.float32)
-    weights: cython.double[::1] = view(feature_weights, np.float64)
+    weights: cython.float[::1] = view(feature_weights, np.float32)
     result = np.empty(len(bounds) - 1)
     sums: cython.double[::1] = result.data
     preload(weights, look_ups=len(features))
     for document in range(len(sums)):
         total: cython.double = 0
         for index in range(bounds[document], bounds[document + 1]):
-            total += values[index] * weights[features[index]]
+            value: cython.double = values[index]
+            total += value * weights[features[index]]
         sums[document] = total
     return result
 

@@ -60,10 +60,6 @@ class Model:
         return HashTable(self.keys)
 
     @cached_property
-    def _precise_weights(self) -> Floats:
-        return self.weights.astype(np.float64)
-
-    @cached_property
     def tokenizers(self) -> Tokenizers:
         return Tokenizers()
 
@@ -82,7 +78,7 @@ class Model:
             words, type_features, self._features.find(self.grams.bigram_hashes(words)), len(self.keys)
         )
         values = tf_idf(counts, self.idf, self.grams)
-        scores = weighted_sums(counts, values, self._precise_weights) + self.bias
+        scores = weighted_sums(counts, values, self.weights) + self.bias
         is_known = holds_any(counts, self.is_word)
         if self.prior is not None and tally is not None:
             scores += (self.prior.praise * tally.praise + self.prior.blame * tally.blame) / tally.spread

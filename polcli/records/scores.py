@@ -7,10 +7,11 @@ import numpy as np
 
 from polcli.arrays import Floats
 from polcli.records.block import Block
-from polcli.records.fields import CONFIDENCE, DERIVED_FROM_SCORE, EVIDENCE, LABEL, LABEL_OF_SIGN, SCORE
+from polcli.records.fields import CONFIDENCE, DERIVED_FROM_SCORE, EVIDENCE, LABEL, NEGATIVE, POSITIVE, SCORE
 from polcli.records.texts import TextSource
 
 DECIMALS = 6
+_LABELS = np.array([None, POSITIVE, NEGATIVE])  # by sign
 
 
 def rounded(values: Floats) -> Floats:
@@ -19,7 +20,7 @@ def rounded(values: Floats) -> Floats:
 
 
 def labels_of(signs: Floats) -> list[str | None]:
-    return [LABEL_OF_SIGN[sign] for sign in np.sign(signs).astype(int).tolist()]
+    return _LABELS.take(np.sign(signs).astype(int)).tolist()
 
 
 def or_null(values: Floats) -> list[float | None]:

@@ -18,7 +18,7 @@ from polcli.records.jsonl import Lines
 
 STDIN = Path("-")
 BLOCK_BYTES = 2 << 20
-BLOCK_LINES = 10_000  # tiny records take far more memory than their bytes
+BLOCK_LINES = 20_000  # tiny records take far more memory than their bytes
 MOST_RECORD_BYTES = 16 << 20
 # Tokens and tags can take eight times the bytes of their text, and pol-tag's output must be readable.
 _MOST_TAGGED_RECORD_BYTES = 10 * MOST_RECORD_BYTES

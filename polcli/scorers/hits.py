@@ -71,6 +71,20 @@ class Hits:
     def scores(self) -> Floats:
         return totals(self.documents, self.weights, len(self.batch))
 
+    def sums(self) -> Floats:
+        """Rows of each document's praise, its blame as a positive number, and its squared weights."""
+        weights: cython.double[::1] = self.weights.data
+        bounds: cython.int[::1] = self.bounds.data
+        sums: cython.double[:, ::1] = np.empty((3, len(self.batch))).data
+        for document in range(len(bounds) - 1):
+            praise, blame, squares = 0.0, 0.0, 0.0
+            for hit in range(bounds[document], bounds[document + 1]):
+                praise += max(weights[hit], 0.0)
+                blame -= min(weights[hit], 0.0)
+                squares += weights[hit] * weights[hit]
+            sums[0, document], sums[1, document], sums[2, document] = praise, blame, squares
+        return np.asarray(sums)
+
     def counts(self) -> Ints:
         return np.bincount(self.documents[(self.grades != 0) | (self.weights != 0)], minlength=len(self.batch))
 
@@ -95,11 +109,13 @@ class Hits:
 
 
 def _counts_before(positions: Ints, length: cython.Py_ssize_t) -> Ints:
-    result = np.zeros(length + 1, dtype=np.int32)
-    result[positions + 1] = 1
+    marks = np.zeros(length + 1, dtype=np.uint8)
+    marks[positions] = 1
+    is_start: cython.uchar[::1] = marks.data
+    result = np.empty(length + 1, dtype=np.int32)
     counts: cython.int[::1] = result.data
     count: cython.int = 0
     for position in range(len(counts)):
-        count += counts[position]
         counts[position] = count
+        count += is_start[position]
     return result

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from polcli.arrays import Bools, Floats, Ints, totals
+from polcli.arrays import Bools, Floats, Ints
 from polcli.scorers.hits import Hits
 
 # Added to the sum of squares, so that one weak hit is not as sure as one strong hit.
@@ -19,9 +19,8 @@ class Tally(NamedTuple):
 
     @classmethod
     def of(cls, hits: Hits) -> Self:
-        weights, count = hits.weights, len(hits.batch)
-        by_sign = totals(2 * hits.documents + (weights < 0), np.abs(weights), 2 * count)
-        return cls(by_sign[0::2], by_sign[1::2], np.sqrt(totals(hits.documents, weights * weights, count) + _DOUBT))
+        praise, blame, squares = hits.sums()
+        return cls(praise, blame, np.sqrt(squares + _DOUBT))
 
     def at(self, places: Ints) -> Self:
         return type(self)(*(column[places] for column in self))

@@ -105,14 +105,13 @@ class TextCheck:
 def _language_of(text: str, chosen: str, codes: list[str]) -> str:
     """By function words and script. A text that is not plainly foreign is in the chosen language."""
     words = _WORD.findall(text)
-    own = language(chosen).stopwords.intersection(words)
-    theirs, code = max(
-        ((language(code).stopwords.intersection(words), code) for code in codes), key=lambda x: len(x[0])
-    )
+    distinct = set(words)
+    own = language(chosen).stopwords & distinct
+    theirs, code = max(((language(code).stopwords & distinct, code) for code in codes), key=lambda x: len(x[0]))
     # Neighbouring languages share many words, which tell nothing.
     if len(theirs - own) >= max(_FEWEST_TELLING_WORDS, 2 * len(own - theirs) + 1):
         return code
-    is_other_script = 2 * len(_LATIN.findall(text)) < len("".join(words))
-    if is_other_script and not own and any(map(_LATIN.match, language(chosen).stopwords)):
+    is_other_script = not own and 2 * len(_LATIN.findall(text)) < len("".join(words))
+    if is_other_script and any(map(_LATIN.match, language(chosen).stopwords)):
         return _UNKNOWN
     return _UNKNOWN if len(words) >= _WORDS_THAT_NEED_STOPWORDS * (len(own) + 1) else _CHOSEN

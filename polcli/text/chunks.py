@@ -35,9 +35,10 @@ class Pieces(NamedTuple):
 def cut_chunks(texts: Iterable[str]) -> Chunks:
     encoded = [text.encode("utf-8", "ignore") for text in texts]
     data = b" ".join([*encoded, b" " * 8])
-    starts, ends = _edges(data).reshape(-1, 2).T
+    edges = _edges(data)
+    starts, ends = edges[0::2], edges[1::2]
     text_starts = offsets(np.fromiter(map(len, encoded), dtype=np.intp, count=len(encoded)) + 1).astype(np.int32)
-    return Chunks(data, starts, ends, hash_spans(data, starts, ends), np.searchsorted(starts, text_starts))
+    return Chunks(data, starts, ends, hash_spans(data, starts, ends), np.searchsorted(edges, text_starts) // 2)
 
 
 def _edges(data: bytes) -> Ints:

@@ -83,6 +83,7 @@ _BEYOND_ASCII = [
     Rewrite("[\u00ad\u200b\u200c\u200e\u200f\u2060\ufeff\x80-\x9f]", ""),
     Rewrite(r"\S[\u0300-\u036f\u1160-\u11ff\u3099\u309a]{1,30}", _composed),
 ]
+_ANY_BEYOND_ASCII = re.compile("|".join(rewrite.pattern.pattern for rewrite in _BEYOND_ASCII))
 _HUMPS = Rewrite("(?<=[a-z])(?=[A-Z])|_", _space_in_hashtag)
 
 Apply = Callable[[Rewrite, str], str]
@@ -106,7 +107,7 @@ def respell(text: str, apply: Apply = call) -> str:
 
     Nothing here looks past a space, so a text may be respelled whole or in chunks.
     """
-    if not text.isascii():
+    if not text.isascii() and _ANY_BEYOND_ASCII.search(text):
         for rewrite in _BEYOND_ASCII:
             text = apply(rewrite, text)
     if "`" in text:
@@ -123,7 +124,8 @@ def respell_lines(lines: str) -> str:
     start: cython.Py_ssize_t = 0
     position: cython.Py_ssize_t
     is_odd: cython.bint = False
-    for position, char in enumerate(lines):
+    for position in range(len(lines)):
+        char: cython.Py_UCS4 = lines[position]
         is_odd |= char >= "\x7f" or char in "`#"
         if char == "\n":
             if is_odd:

@@ -254,7 +254,7 @@ class Scanner:
     @cython.exceptval(-1)
     def _abbreviation_end(self, text: str, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.Py_ssize_t:
         """As in "Dr." and "U.S."; or 0. `stop` is the first full stop."""
-        end = self._abbreviations.end(text, start)
+        end = self._abbreviations.end(text, start) if stop - start < self._abbreviations._codes.shape[1] else 0
         if end and text[end] != ".":
             return end
         return _pattern_end(text, start, _INITIALS) if stop == start + 1 and text[stop + 1] != " " else 0

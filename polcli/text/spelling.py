@@ -37,9 +37,18 @@ def kinds_of(words: Sequence[str]) -> Ints:
     kinds = np.full(len(words), Kind.WORD, dtype=np.uint8)
     word: str
     for index, word in enumerate(words):
-        if not word.isalnum():
+        if not (_is_lower_ascii(word) or word.isalnum()):
             kinds[index] = _kind(word)
     return kinds
+
+
+@cython.cfunc
+def _is_lower_ascii(word: str) -> cython.bint:
+    char: cython.Py_UCS4
+    for char in word:
+        if not "a" <= char <= "z":
+            return False
+    return len(word) > 0
 
 
 def _kind(word: str) -> Kind:
@@ -54,8 +63,13 @@ def _kind(word: str) -> Kind:
     return Kind.WORD if word[0].isalnum() or (word[1:2].isalpha() and word[0] in "'<") else Kind.SYMBOL
 
 
-def are_capitalised(spellings: Sequence[str]) -> Bools:
-    return np.array([len(spelling) > 1 and spelling.istitle() for spelling in spellings], dtype=bool)
+def are_capitalised(spellings: list[str]) -> Bools:
+    result = np.zeros(len(spellings), dtype=np.bool_)
+    flags: cython.uchar[::1] = result.data
+    for index in range(len(spellings)):
+        spelling: str = spellings[index]
+        flags[index] = len(spelling) > 1 and not "a" <= spelling[0] <= "z" and spelling.istitle()
+    return result
 
 
 def words_of(tokens: Sequence[str], language: Language, known: Callable[[list[str]], set[str]]) -> list[str]:
@@ -64,12 +78,12 @@ def words_of(tokens: Sequence[str], language: Language, known: Callable[[list[st
     stretched = {}
     token: str
     for token in tokens:
-        word: str = token.lower()
-        if not (word.isascii() and word.isalnum()):
+        word: str = token if _is_lower_ascii(token) else token.lower()
+        if not (_is_lower_ascii(word) or (word.isascii() and word.isalnum())):
             word = _plain(word)
         if has_triple(word):
             stretched[len(words)] = _shorter_spellings(word)
-        words.append(token if word == token else word)  # one string serves as both
+        words.append(word)
     if stretched:
         real = known(list(chain(*stretched.values())))
         for index, spellings in stretched.items():

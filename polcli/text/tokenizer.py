@@ -98,7 +98,7 @@ def _scan(scanner: Scanner, vocabulary: Vocabulary, chunks: str) -> Pieces:
     chunks = respell_lines(chunks)
     starts, ends = scanner.cut(chunks)
     is_attached = starts == np.append(-1, ends)[:-1]
-    bounds = np.append(0, np.searchsorted(starts, _line_ends(chunks)))
+    bounds = np.append(0, np.searchsorted(starts, _line_ends(chunks).astype(np.int32)))
     return Pieces(2 * vocabulary.number_spans(chunks, starts, ends) + is_attached, bounds)
 
 
