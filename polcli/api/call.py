@@ -33,9 +33,8 @@ class Call:
 
             self.frame = as_frame(reviews)
         if not self.frame and (isinstance(reviews, (bytes, PathLike)) or not isinstance(reviews, Iterable)):
-            raise UsageError(
-                f"{type(reviews).__name__} is no reviews. Give texts, mappings or a frame; or, for a file, use import_reviews."
-            )
+            kind = type(reviews).__name__
+            raise UsageError(f"{kind} is not reviews. Give texts, mappings or a frame; for a file, use import_reviews.")
         self.originals = self.frame.records() if self.frame else _as_records(reviews)
         self.intake.pieces = _blocks(self.originals, numbered=True)
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import numpy as np
 
 from polcli.arrays import Bools, Floats, Hashes, Ints
 from polcli.hashing import HashTable
