@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, NamedTuple
 
-
 from polcli.arrays import Bools, Floats, Hashes, Ints
 from polcli.hashing import HashTable
 from polcli.learn.features import Counts, Grams, Words, count_features, holds_any, tf_idf, weighted_sums

@@ -15,7 +15,7 @@ from polcli.text.language import Language
 
 if not cython.compiled:
     warnings.warn(
-        "polcli is running uncompiled, and so is some 50 times slower: it was installed without a C compiler. "
+        "polcli is running uncompiled, and so is some 60 times slower: it was installed without a C compiler. "
         "Install a compiler and Python's headers, then install polcli again.",
         RuntimeWarning,
         stacklevel=1,
