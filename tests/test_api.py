@@ -85,7 +85,7 @@ def test_a_bad_argument_is_refused_even_with_no_reviews(function, arguments, wor
 
 def test_what_is_no_review_is_refused():
     for reviews in (None, CSV, b"good"):
-        with pytest.raises(polcli.UsageError, match="no reviews"):
+        with pytest.raises(polcli.UsageError, match="not reviews"):
             polcli.score(reviews)
     for reviews in ([b"good"], [("good", "bad")], np.array([["good", "bad"]])):
         with pytest.raises(polcli.InputError, match="not text"):
