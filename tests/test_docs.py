@@ -26,6 +26,8 @@ def without_figures(text):
 @pytest.mark.parametrize("page", [p for p in PAGES if "```console" in p.read_text()], ids=lambda page: page.name)
 def test_the_shell_examples_print_what_the_page_shows(page):
     text = page.read_text()
+    if "| jq " in "".join(re.findall(r"^\$ .*", text, re.MULTILINE)) and not shutil.which("jq"):
+        pytest.skip("needs jq")
     assert without_figures(with_real_output(text)) == without_figures(text), f"python -m tools.doc_examples {page}"
 
 
