@@ -124,3 +124,9 @@ def test_bad_calls(texts):
             polcli.Labeller().fit(*arguments)
     with pytest.raises(polcli.InputError, match="no label"):
         polcli.Labeller().fit(texts[:2], ["spam", "ham"])
+
+
+@pytest.mark.parametrize("setting", [{"ratio": 0.3}, {"teacher": "a/model"}, {"dictionary": "de.tsv"}, {"budget": 9}])
+def test_a_setting_that_labels_would_override_is_refused(setting):
+    with pytest.raises(polcli.UsageError, match=f"{next(iter(setting))} applies only"):
+        polcli.Labeller(**setting).fit(["Superb.", "Rubbish."], [1, 0])

@@ -20,6 +20,7 @@ from polcli.settings import FilePath, Paths
 
 _Y = "y"
 _GIVEN = "pol_y"
+_ONLY_WITHOUT_LABELS = {"ratio": "auto", "dictionary": None, "teacher": None, "budget": None}
 
 
 class Labeller(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -71,9 +72,11 @@ class Labeller(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             )
         if any(value is not None for value in given):
             names = self._class_names(given)
-            shared = {name: settings[name] for name in settings.keys() - {"ratio", "dictionary", "teacher", "budget"}}
+            for name, default in _ONLY_WITHOUT_LABELS.items():
+                if settings.pop(name) != default:
+                    raise UsageError(f"{name} applies only to learning with no labels. Leave out {name}, or y.")
             result = train(
-                [r | {_GIVEN: value} for r, value in zip(records, given, strict=True)], labels=_GIVEN, **shared
+                [r | {_GIVEN: value} for r, value in zip(records, given, strict=True)], labels=_GIVEN, **settings
             )
         else:
             names = {NEGATIVE: NEGATIVE, POSITIVE: POSITIVE}
