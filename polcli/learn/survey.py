@@ -15,6 +15,7 @@ from polcli.scorers.hits import Hits
 from polcli.scorers.prior import Tally
 from polcli.scorers.rules import Lexicons, write_hits
 from polcli.settings import FeatureSet, Method, Scoring, Training
+from polcli.text.batch import Batch
 from polcli.text.language import language
 from polcli.text.reader import by_language, read_batch
 from polcli.text.tagger import Tag
@@ -45,29 +46,32 @@ class Surveyor:
         """With `scores`, it also writes what pol-score would."""
         tally, sizes, digests = np.zeros((len(Tally._fields), len(block))), np.zeros(len(block), dtype=np.int32), {}
         for code, places, part in by_language(block, self.source):
-            hits = self._hits(part, code)
+            hits = self._hits(self._batch(part, code))
             tally[:, places], sizes[places] = Tally.of(hits), np.diff(hits.batch.document_starts)
             if scores:
                 write_hits(part, hits, self.source, Scoring())
             if part is block:
-                digests[code] = self._digest(hits, code)
+                digests[code] = Digest.of(hits.batch, self.grams(code), self._eligible(hits.batch, hits))
         return Survey(Tally(*tally), sizes, digests)
 
     def digest(self, block: Block, lang: str) -> Digest:
         """For a block whose survey is not at hand, or was not in the model's language."""
-        return self._digest(self._hits(block, lang), lang)
+        batch = self._batch(block, lang)
+        return Digest.of(batch, self.grams(lang), self._eligible(batch))
 
-    def _hits(self, block: Block, lang: str) -> Hits:
-        return compose(read_batch(block, self.source, self.lexicons.tokenizers[lang]), self.lexicons.matcher(lang))
+    def _batch(self, block: Block, lang: str) -> Batch:
+        return read_batch(block, self.source, self.lexicons.tokenizers[lang])
 
-    def _digest(self, hits: Hits, lang: str) -> Digest:
-        return Digest.of(hits.batch, self.grams(lang), self._eligible(hits))
+    def _hits(self, batch: Batch) -> Hits:
+        return compose(batch, self.lexicons.matcher(batch.vocabulary.language.code))
 
-    def _eligible(self, hits: Hits) -> Bools | None:
+    def _eligible(self, batch: Batch, hits: Hits | None = None) -> Bools | None:
+        """Only one feature set needs the rules' hits, so they are found here if they are not at hand."""
         if self.settings.features == FeatureSet.ADJ600:
-            return np.isin(hits.batch.all_tags(), (Tag.ADJ, Tag.ADV))
+            return np.isin(batch.all_tags(), (Tag.ADJ, Tag.ADV))
         if self.settings.features != FeatureSet.LEXICON:
             return None
-        eligible = np.zeros(len(hits.batch.tokens), dtype=bool)
+        hits = self._hits(batch) if hits is None else hits
+        eligible = np.zeros(len(batch.tokens), dtype=bool)
         eligible[hits.spans.start[(hits.spans.end - hits.spans.start == 1) & (hits.grades != 0)]] = True
         return eligible
