@@ -3,6 +3,7 @@
 import filecmp
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from benchmarks.corpora import corpus_path, data_path
@@ -18,6 +19,12 @@ def _peer() -> str:
     return f"{sys.executable} {data_path('peers/fasttext_peer.py')}"
 
 
+def _write_imdb(folder: Path) -> None:
+    """As `imdb`, and repeated to 200,000 reviews as `many`."""
+    run(f"gzip -dc {corpus_path('imdb')} > {folder}/imdb")
+    run(f"cd {folder} && for n in $(seq 9); do cat imdb; done > nine && head -200000 nine > many")
+
+
 def fasttext() -> None:
     """The two take turns, so that a busy neighbour slows both."""
     peer = _peer()
@@ -28,8 +35,8 @@ def fasttext() -> None:
 
     with scratch() as folder:
         at = f"cd {folder} &&"
-        run(f"gzip -dc {corpus_path('imdb')} > {folder}/imdb && {INPUTS} short 250000 > {folder}/short")
-        run(f"{at} for n in $(seq 9); do cat imdb; done > nine && head -200000 nine > many && head -1 imdb > one")
+        _write_imdb(folder)
+        run(f"{INPUTS} short 250000 > {folder}/short && {at} head -1 imdb > one")
         run(f"{at} head -25000 short > few && pol-label few --save-model short.model && {peer} train short.bin < few")
 
         def rows() -> Iterator[list[Any]]:
@@ -80,8 +87,8 @@ def headline() -> None:
 def jobs() -> None:
     with scratch() as folder:
         model = folder / "model"
-        run(f"gzip -dc {corpus_path('imdb')} > {folder}/imdb && pol-label {folder}/imdb --save-model {model}")
-        run(f"cd {folder} && for n in $(seq 9); do cat imdb; done > nine && head -200000 nine > many")
+        _write_imdb(folder)
+        run(f"pol-label {folder}/imdb --save-model {model}")
 
         def row(name: str, command: str, source: str) -> list[Any]:
             seconds = [best(f"{command} --jobs {n} {folder}/{source}", cores=n).seconds for n in (1, 2)]

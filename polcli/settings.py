@@ -48,10 +48,13 @@ def optional_path(value: object, flag: str) -> Path | None:
     return None if value is None else path_of(value, flag)
 
 
+def as_several(values: object) -> Sequence[object]:
+    """Of an argument that takes none, one or several."""
+    return values if isinstance(values, list | tuple) else [] if values is None else [values]
+
+
 def paths_of(values: Paths | None, flag: str) -> tuple[Path, ...]:
-    """One path, or several."""
-    listed = values if isinstance(values, list | tuple) else [] if values is None else [values]
-    return tuple(path_of(value, flag) for value in listed)
+    return tuple(path_of(value, flag) for value in as_several(values))
 
 
 class _Checked:

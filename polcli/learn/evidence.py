@@ -49,7 +49,8 @@ def explain_reading(model: Model, batch: Batch, reading: Reading) -> list[Eviden
                 phrase = own.setdefault(name, _Phrase(name, item["start"], item["end"], rules=item["rules"]))
                 phrase.weight += factor * item["weight"] / spread
     documents, features = owners(np.diff(reading.counts.bounds)), reading.counts.features
-    columns = (documents, features, reading.values * model.weights[features], *_first_uses(model, batch, reading))
+    first_uses = _first_uses(model, batch, documents, features)
+    columns = (documents, features, reading.values * model.weights[features], *first_uses)
     for document, feature, weight, start, end in zip(*(column.tolist() for column in columns), strict=True):
         name = readable(model.feature_names[feature])
         phrases[document].setdefault(name, _Phrase(name, start, end)).weight += weight
@@ -57,14 +58,13 @@ def explain_reading(model: Model, batch: Batch, reading: Reading) -> list[Eviden
     return [_items(own, score, model.bias) if score else [] for own, score in zip(phrases, scores, strict=True)]
 
 
-def _first_uses(model: Model, batch: Batch, reading: Reading) -> tuple[Ints, Ints]:
-    """The start and end in the text of each of reading.counts.features."""
+def _first_uses(model: Model, batch: Batch, documents: Ints, features: Ints) -> tuple[Ints, Ints]:
+    """Where each feature first starts and ends in its document's text."""
     words, (starts, ends) = model.grams.words(batch), batch.offsets
     hashes = np.concatenate([words.hashes[batch.tokens[:-1]], model.grams.bigram_hashes(words)])
     uses = HashTable()
     _, first_uses = uses.intern(mix(combine(hashes, np.resize(batch.document_of.astype(np.uint64), len(hashes)))))
-    documents = owners(np.diff(reading.counts.bounds)).astype(np.uint64)
-    found = first_uses[uses.find(mix(combine(model.keys[reading.counts.features], documents)))]
+    found = first_uses[uses.find(mix(combine(model.keys[features], documents.astype(np.uint64))))]
     is_bigram, firsts = np.divmod(found, len(batch.document_of))
     lasts = firsts + is_bigram
     # A break stands nowhere, so "^ great" is where "great" is.

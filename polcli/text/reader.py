@@ -8,6 +8,7 @@ from polcli.errors import UsageError
 from polcli.records.block import Block
 from polcli.records.fields import LANG, TAGS, TOKENS
 from polcli.records.texts import TextSource
+from polcli.settings import as_several
 from polcli.text.batch import Batch
 from polcli.text.language import language
 from polcli.text.tokenizer import Sentences, Tokenizer, Tokenizers
@@ -15,7 +16,7 @@ from polcli.text.tokenizer import Sentences, Tokenizer, Tokenizers
 
 def text_source(fields: str | Sequence[str] | None, lang: str | None) -> TextSource:
     """From what the user named."""
-    names = fields if isinstance(fields, (list, tuple)) else [] if fields is None else [fields]
+    names = as_several(fields)
     if not all(isinstance(name, str) for name in names):
         raise UsageError(f"--text-field {fields!r}: give the name of a field, or a list of names.")
     return TextSource(tuple(map(str, names)), language(str(lang).lower()).code if lang else None)
