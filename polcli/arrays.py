@@ -27,7 +27,7 @@ def preload(*tables: Any, look_ups: int) -> None:
             table.view(np.uint8).max(initial=0)
 
 
-def offsets(lengths: Ints) -> Ints:
+def offsets(lengths: Ints | Bools) -> Ints:
     """Where each run starts, and last of all their total length."""
     result = np.zeros(len(lengths) + 1, dtype=np.intp)
     np.cumsum(lengths, out=result[1:])

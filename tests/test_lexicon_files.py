@@ -67,7 +67,11 @@ def test_every_entry_can_match(shipped):
 
 
 def test_grades_stay_on_the_scale(shipped):
-    assert [named(entry) for entry in shipped[0] if max(abs(entry.grade), abs(entry.negated or 0)) > 4] == []
+    assert [
+        named(entry)
+        for entry in shipped[0]
+        if max(abs(entry.grade), abs(entry.negated or 0)) > 4 + 4 * ("site-text" in entry.place)
+    ] == []
 
 
 def test_no_class_is_defined_twice():

@@ -62,9 +62,9 @@ class Model:
         return Tokenizers()
 
     def read(self, batch: Batch) -> Reading:
-        words, features = self.grams.words(batch), self._features
-        type_features = batch.vocabulary.table(features, lambda new: features.find(words.hashes[new]))
         hits = None if self.prior is None else compose(batch, self.prior.matcher, self.prior.rules)
+        words, features = self.grams.words(batch if hits is None else hits.batch), self._features
+        type_features = batch.vocabulary.table(features, lambda new: features.find(words.hashes[new]))
         return self._read(words, type_features, None if hits is None else Tally.of(hits))._replace(hits=hits)
 
     def score(self, words: Words, tally: Tally) -> Floats:

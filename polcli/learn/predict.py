@@ -26,7 +26,7 @@ def predict_block(
     reading = model.read(batch)
     write_predictions(block, reading.scores, model, keep_tokens)
     if explain:
-        write_evidence(block, explain_reading(model, batch, reading), source)
+        write_evidence(block, explain_reading(model, reading.hits.batch if reading.hits else batch, reading), source)
 
 
 def write_predictions(block: Block, scores: Floats, model: Model, keep_tokens: bool = False) -> None:

@@ -39,6 +39,18 @@ class Role(IntEnum):
     NARRATION = auto()
     COMMENT = auto()
     THAN_THIS = auto()
+    REPLY = auto()
+    TRANSLATION = auto()
+    UNTICKED = auto()
+    TICKED = auto()
+    NON_ANSWER = auto()
+    HEADING = auto()
+    DENIAL = auto()
+    ASSENT = auto()
+    UPDATE = auto()
+    ORIGINAL = auto()
+    RIVAL = auto()
+    IRONY = auto()
 
 
 ROLE_NAMES = {role.name.lower().replace("_", "-"): role for role in Role if role != Role.GRADED}
@@ -46,6 +58,8 @@ NEGATORS = (Role.NEGATOR, Role.NEGATOR_WIDE, Role.NEGATOR_AROUND)
 SHIFTERS = (Role.SHIFTER, Role.SHIFTNEG, Role.SHIFTPOS, Role.SHIFTER_BACK)
 # Single words that rules only ask about. They are a fifth of any text, so they are looked up, not matched.
 WORD_CLASSES = (Role.BRIDGE, Role.LIGHT, Role.DEFINITE, Role.NARRATION, Role.COMMENT)
+# These say what a part of the text is. They use up no words, and no other match uses them up.
+MARKERS = tuple(role for role in Role if Role.REPLY <= role <= Role.IRONY)
 
 
 class Strength(IntEnum):

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from polcli.arrays import Bools, Floats, Ints, grouped, sort_order
+from polcli.arrays import Bools, Floats, Ints, grouped, offsets, sort_order
 from polcli.lexicon.entries import Entry, Lexicon, Role
 from polcli.lexicon.overlaps import Overlaps
 from polcli.lexicon.patterns import FIRST_WORD_SLOT, NO_SLOT, Patterns, compile_patterns
@@ -58,6 +58,10 @@ class Spans:
     def __getitem__(self, which: Ints | Bools | slice) -> "Spans":
         return Spans(self.start[which], self.end[which], self.entry[which])
 
+    def moved(self, positions: Ints) -> "Spans":
+        """`positions` gives each token's new place, and last of all their count."""
+        return Spans(positions[self.start], positions[self.end], self.entry)
+
 
 @dataclass(frozen=True)
 class Matches:
@@ -75,6 +79,15 @@ class Matches:
         """The matches of entries with these roles, one role after another."""
         runs = [(self._role_bounds[role], self._role_bounds[role + 1]) for role in roles]
         return self._operators[slice(*runs[0]) if len(runs) == 1 else np.concatenate([np.arange(*run) for run in runs])]
+
+    def keeping(self, kept: Bools) -> "Matches":
+        """For a batch of only these tokens. A match that lost its first word is gone."""
+        positions = np.zeros(len(kept) + 1, dtype=np.int32)
+        np.cumsum(kept, out=positions[1:])
+        graded, stays = self.graded[kept[self.graded.start]], kept[self._operators.start]
+        role_bounds = offsets(stays)[self._role_bounds].tolist()
+        operators = self._operators[stays].moved(positions)
+        return Matches(graded.moved(positions), operators, role_bounds, self.words[kept], self.word_roles)
 
 
 class Matcher:
@@ -95,7 +108,7 @@ class Matcher:
         grades = np.abs(meanings.grade[entries])
         uses_up_operators = (grades == 0) | (grades > WEAK_GRADE)
         self._search = PatternSearch(patterns, first_words, meanings.tags[entries])
-        self._overlaps = Overlaps(self._widths, word_counts, ranks, self._roles == Role.GRADED, uses_up_operators)
+        self._overlaps = Overlaps(self._widths, word_counts, ranks, self._roles, uses_up_operators)
         # A phrase that only cancels has done its work once it has won.
         self.matters = (meanings.grade != 0) | (np.nan_to_num(meanings.negated) != 0)
 

@@ -8,6 +8,7 @@ import cython
 import numpy as np
 
 from polcli.arrays import Bools, Ints, view
+from polcli.lexicon.entries import MARKERS, Role
 
 
 @cython.final
@@ -20,11 +21,12 @@ class Overlaps:
     _ranks: cython.longlong[::1]
     _is_graded: cython.uchar[::1]
     _uses_up_operators: cython.uchar[::1]
+    _is_marker: cython.uchar[::1]
 
-    def __init__(self, widths: Ints, word_counts: Ints, ranks: Ints, is_graded: Bools, uses_up: Bools) -> None:
+    def __init__(self, widths: Ints, word_counts: Ints, ranks: Ints, roles: Ints, uses_up: Bools) -> None:
         self._widths, self._word_counts = view(widths, np.int32), view(word_counts, np.uint8)
-        self._ranks, self._is_graded = view(ranks, np.int64), view(is_graded, np.bool_)
-        self._uses_up_operators = view(uses_up, np.bool_)
+        self._ranks, self._is_graded = view(ranks, np.int64), view(roles == Role.GRADED, np.bool_)
+        self._uses_up_operators, self._is_marker = view(uses_up, np.bool_), view(np.isin(roles, MARKERS), np.bool_)
 
     def winners(self, found_variants: Ints, found_starts: Ints, length: cython.Py_ssize_t) -> tuple[Ints, Ints]:
         """The graded matches that count, and the operators. Each token keeps one grade, but may have several roles."""
@@ -43,7 +45,9 @@ class Overlaps:
 
         for index in range(operator_count):
             variant = variants[operators[index]]
-            self._claim(longest, variant, starts[operators[index]], self._word_counts[variant])
+            self._claim(
+                longest, variant, starts[operators[index]], self._word_counts[variant] * (not self._is_marker[variant])
+            )
         for index in range(graded_count):
             match = graded[index]
             variant, start = variants[match], starts[match]
@@ -63,7 +67,7 @@ class Overlaps:
         left: cython.Py_ssize_t = 0
         for index in range(operator_count):
             match = operators[left] = operators[index]
-            left += self._is_longest(longest, variants[match], starts[match])
+            left += self._is_marker[variants[match]] or self._is_longest(longest, variants[match], starts[match])
         return columns[0, :won], columns[1, :left]
 
     @cython.cfunc

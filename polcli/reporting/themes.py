@@ -13,6 +13,7 @@ from polcli.reporting.sample import SIGNS, Sample
 from polcli.reporting.words import classify, listed
 from polcli.scorers.compose import compose
 from polcli.scorers.contexts import CLEAR_GRADE
+from polcli.scorers.hits import Hits
 from polcli.scorers.rules import Lexicons
 from polcli.text.batch import Batch
 from polcli.text.markup import one_line
@@ -66,9 +67,9 @@ def _is_name(batch: Batch, tags: Ints, is_noun: Bools) -> Bools:
     return np.asarray((is_proper | (reviews > max(SUBJECT_SHARE * len(batch), _FEWEST_FOR_SUBJECT)))[words])
 
 
-def _mentions(batch: Batch, lexicons: Lexicons) -> Mentions:
+def _mentions(hits: Hits, lexicons: Lexicons) -> Mentions:
+    batch = hits.batch
     words, tags = classify(batch, lexicons), batch.all_tags()
-    hits = compose(batch, lexicons.matcher(batch.vocabulary.language.code))
     is_noun = np.isin(tags, (Tag.NOUN, Tag.PROPN))
     is_graded = np.zeros(len(tags), dtype=bool)
     is_graded[hits.spans.end[hits.grades != 0] - 1] = True
@@ -104,8 +105,9 @@ class _Finder:
     def __init__(self, sample: Sample, lexicons: Lexicons) -> None:
         self._sample, self._matcher = sample, lexicons.matcher(sample.lang)
         self._tokenizer = lexicons.tokenizers[sample.lang]
-        self._batch = batch = self._tokenizer.from_texts(sample.texts)
-        self._mentions = _mentions(batch, lexicons)
+        hits = compose(self._tokenizer.from_texts(sample.texts), self._matcher)
+        self._batch = batch = hits.batch
+        self._mentions = _mentions(hits, lexicons)
         phrases = np.unique(self._mentions.keys, return_inverse=True)[1]
         documents = batch.document_of[self._mentions.starts]
         self._rows = np.unique(phrases * len(batch) + documents, return_index=True)[1]
@@ -168,7 +170,8 @@ class _Finder:
         if not len(rows):
             return []
         texts = [self._sample.texts[document] for document in self._documents[rows]]
-        found = zip(self._documents[rows], texts, self._tokenizer.from_texts(texts).sentence_spans(), strict=True)
+        own_words = Hits(self._tokenizer.from_texts(texts), self._matcher).batch
+        found = zip(self._documents[rows], texts, own_words.sentence_spans(), strict=True)
         pieces = [
             (piece, document)
             for document, text, spans in found

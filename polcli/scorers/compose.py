@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+
 from polcli.arrays import Ints
 from polcli.lexicon.entries import Role
 from polcli.lexicon.matcher import Matcher
-from polcli.scorers import contexts
+from polcli.scorers import contexts, discourse
 from polcli.scorers.hits import Hits
 from polcli.scorers.scopes import Scopes
 from polcli.text.batch import Batch
@@ -50,6 +52,11 @@ class Rule(NamedTuple):
         return [self.effect.praise, self.effect.blame] if isinstance(self.effect, Scale) else None
 
 
+def _open_questions(scopes: Scopes) -> Ints:
+    answered = discourse.answered(scopes.hits, Role.DENIAL, Role.ASSENT)
+    return np.setdiff1d(scopes.sentences_ending_in("?"), answered, assume_unique=True)
+
+
 # fmt: off
 RULES = [
     # Words to phrases
@@ -58,6 +65,7 @@ RULES = [
     Rule("praise-undone", "lacks any *charm*", lambda s: s.shifted(Role.SHIFTNEG), Negate(blame=False)),
     Rule("blame-undone", "solved every *problem*", lambda s: s.shifted(Role.SHIFTPOS), Negate(praise=False)),
     Rule("gone", "the *charm* has vanished", lambda s: s.just_before(Role.SHIFTER_BACK), Negate()),
+    Rule("denial", "any *problems*? None", lambda s: discourse.denied(s.hits), Negate()),
     Rule("degree-word", "*ridiculously* good", lambda s: contexts.degree_words(s.hits), Scale(0, 0)),
     Rule("admiring-too", "*too* wonderful for us", lambda s: contexts.admiring_excess(s.hits), Scale(0, 0)),
     Rule("too", "too *easy*", lambda s: contexts.excessive(s.hits), Scale(0, 1)),
@@ -70,6 +78,7 @@ RULES = [
     # Phrases to clauses
     Rule("comparison", "duller than the *great* original", lambda s: s.next_words(Role.THAN, 4), Scale(0.3, 0.3, True)),
     Rule("rival", "ours is more *reliable* than this", lambda s: s.just_before(Role.THAN_THIS), Scale(-1, -1, True)),
+    Rule("rival-praised", "theirs is *excellent*", lambda s: s.rest_of_sentence(Role.RIVAL), Scale(-0.5, 0.5)),
     Rule("wish", "would have been *great*", lambda s: s.rest_of_clause(Role.COUNTERFACTUAL), Scale(-0.2, 0.6, True)),
     Rule("condition", "if it is *good*", lambda s: s.rest_of_clause(Role.CONDITION), Scale(0.4, 0.5, True)),
     Rule("modal", "you might *enjoy* it", lambda s: s.next_words(Role.MODAL, 3), Scale(0.6, 0.9, True)),
@@ -78,13 +87,15 @@ RULES = [
     Rule("concession", "despite the *ugly* lid", lambda s: s.rest_of_clause(Role.CONCESSION), Scale(0.3, 0.3)),
     Rule("before-contrast", "*nice*, but useless", lambda s: s.sentence_so_far(Role.CONTRAST), Scale(0.25, 0.35)),
     Rule("after-contrast", "nice, but *useless*", lambda s: s.rest_of_sentence(Role.CONTRAST), Scale(1.2, 1.2)),
-    Rule("question", "is it any *good*?", lambda s: s.sentences_ending_in("?"), Scale(0.3, 0.8)),
+    Rule("question", "is it any *good*?", _open_questions, Scale(0.3, 0.8)),
     Rule("exclamation", "*great*!", lambda s: s.sentences_ending_in("!"), Scale(1.3, 1.1)),
     # Sentences to the document
+    Rule("sarcasm", "oh *brilliant*, it is useless", lambda s: discourse.ironic(s.hits), Scale(-0.5, 1)),
     Rule("conclusion", "overall, *good*", lambda s: s.rest_of_sentence(Role.CONCLUSION), Scale(2, 1.5)),
     Rule("narration", "he is a *brilliant* thief", lambda s: contexts.narration(s.hits), Scale(0.7, 0.4)),
     Rule("middle", "a hit far from the start and the end", lambda s: contexts.middle(s.hits), Scale(0.65, 0.65)),
     Rule("repeat", "sturdy lid, *sturdy* base", lambda s: contexts.repeats(s.hits), Scale(0.45, 0.4)),
+    Rule("superseded", "*Great* pan. Update: it broke", lambda s: discourse.superseded(s.hits), Scale(0.12, 0.12)),
     Rule("blame", "people blame less readily than they praise", lambda s: contexts.blame(s.hits), Scale(1, 1.1)),
 ]
 # fmt: on

@@ -7,6 +7,7 @@ import numpy as np
 from polcli.arrays import Ints, view
 from polcli.lexicon.entries import Role
 from polcli.scorers.hits import Hits
+from polcli.text.spelling import Kind
 from polcli.text.tagger import Tag, tag_set
 from polcli.text.vocabulary import BREAK
 
@@ -30,8 +31,9 @@ def _starting_at(hits: Hits, positions: Ints, before_another: cython.bint = Fals
 
 
 def degree_words(hits: Hits) -> Ints:
-    """Graded words that only say how much of the next one."""
-    return _starting_at(hits, hits.matches.of(Role.INTENSIFIER, Role.DETENSIFIER).start, before_another=True)
+    """Graded words that only say how much of the next one. An emoji is no such word: "super 👍"."""
+    words = _starting_at(hits, hits.matches.of(Role.INTENSIFIER, Role.DETENSIFIER).start, before_another=True)
+    return words[hits.batch.vocabulary.kinds[hits.batch.tokens[hits.spans.start[words + 1]]] == Kind.WORD]
 
 
 def excessive(hits: Hits) -> Ints:

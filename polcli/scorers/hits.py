@@ -9,18 +9,21 @@ import numpy as np
 
 from polcli.arrays import Floats, Ints, totals, view
 from polcli.lexicon.matcher import Matcher, Spans
+from polcli.scorers.site_text import without_site_text
 from polcli.text.batch import Batch
 
 Evidence = list[dict[str, Any]]
+_RULE_BITS = (np.uint64(1) << np.arange(64, dtype=np.uint64)).tolist()
 
 
 class Hits:
     """The arrays have a value for each hit, in the order of the text. A rule names its hits once each."""
 
     def __init__(self, batch: Batch, matcher: Matcher, *, senses: bool = True) -> None:
+        """The hits' own `batch` has only the reviewers' words, and their positions are in that."""
+        batch, self.matches = without_site_text(batch, matcher.match(batch, senses=senses))
         self.batch = batch
         self.meanings = matcher.meanings
-        self.matches = matcher.match(batch, senses=senses)
         graded = self.matches.graded
         self.spans: Spans = graded[np.flatnonzero(matcher.matters.take(graded.entry))]
         self.grades = self.meanings.grade.take(self.spans.entry)
@@ -36,7 +39,7 @@ class Hits:
         return len(self.spans)
 
     def _bit_of(self, rule: str) -> int:
-        return self._rules.setdefault(rule, 1 << len(self._rules))
+        return self._rules.setdefault(rule, _RULE_BITS[len(self._rules)])
 
     def scale(
         self, rule: str, which: Ints, praise: cython.double, blame: cython.double, spares_fixed: cython.bint = False

@@ -8,7 +8,7 @@ from functools import cached_property
 import cython
 import numpy as np
 
-from polcli.arrays import Ints, owners, view
+from polcli.arrays import Bools, Ints, offsets, owners, spans, view
 from polcli.hashing import MISSING
 from polcli.text.spelling import Kind
 from polcli.text.tagger import TAGS, Tag
@@ -39,6 +39,32 @@ class Batch:
     def offsets(self) -> tuple[Ints, Ints]:
         """Each token's start and end in its text as written; MISSING for given tokens that are not the text's."""
         return self.locate()
+
+    def outside(self, starts: Ints, ends: Ints) -> Bools:
+        """Which tokens stay if these ranges go. Each document keeps its first BREAK, and no sentence is left empty."""
+        kept = np.ones(len(self.tokens), dtype=np.bool_)
+        order = np.argsort(starts)
+        # Each range starts no earlier than the last one ended, so that overlaps cost nothing.
+        ends = np.maximum.accumulate(ends[order])
+        starts = np.maximum(starts[order], np.append(0, ends[: len(ends) - 1]))
+        kept[spans(starts, ends - starts)] = False
+        breaks = self.sentence_starts
+        kept[breaks] = False
+        is_filled = np.logical_or.reduceat(kept, breaks)
+        filled_before = offsets(is_filled)
+        opens = filled_before[:-1] == np.repeat(filled_before[self.first_sentences], np.append(self.sentence_counts, 1))
+        kept[breaks[is_filled & ~opens]] = kept[self.document_starts] = True
+        return kept
+
+    def keeping(self, kept: Bools) -> "Batch":
+        """Of only these tokens, which still know where they stand."""
+        return Batch(
+            self.vocabulary,
+            self.tokens[kept],
+            np.searchsorted(np.flatnonzero(kept), self.document_starts),
+            lambda: (self.offsets[0][kept], self.offsets[1][kept]),
+            self.read_given_tags and (lambda: np.asarray(self._given_tags)[kept]),
+        )
 
     @cached_property
     def kinds(self) -> Ints:

@@ -63,6 +63,12 @@ def _space_in_hashtag(match: re.Match[str]) -> str:
     return " " if _HASHTAG_SO_FAR.search(match.string, max(place - _LONGEST_HASHTAG, 0), place) else match[0]
 
 
+def _emoji(match: re.Match[str]) -> str:
+    from emoji import emojize  # slow to import, and few collections need it
+
+    return emojize(match[0], language="alias")
+
+
 _BLOCK_TAG = r"</?(?i:br|p|div|li|ul|ol|tr|td|h[1-6]|hr|blockquote)(?:[\s/][^<>]{0,2000})?>"
 # An attribute needs its "=": "<not worth it>" is text.
 _INLINE_TAG = (
@@ -73,6 +79,12 @@ _ENTITIES = Rewrite(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,10});", _en
 _COMMONEST_TAG = Replace("<br />", HARD_BREAK)
 _BLOCK_TAGS = Rewrite(_BLOCK_TAG, HARD_BREAK)
 _INLINE_TAGS = Rewrite(_INLINE_TAG, " ")
+_BB_INLINE_TAGS = Rewrite(
+    r"\[/?(?i:[biu]|url|img|spoiler|noparse|code|colou?r|size|center)(?:=[^\[\]]{0,2000})?\]", " "
+)
+# What is struck out or quoted is not what the writer says.
+_BB_DISOWNED = Rewrite(r"(?i)\[(strike|s|quote)(?:=[^\[\]]{0,200})?\][^\[]{0,5000}\[/\1\]", " ")
+_BB_BLOCK_TAGS = Rewrite(r"\[/?(?i:h[1-6r]|o?list|\*|table|t[rdh]|quote|p)(?:=[^\[\]]{0,200})?\]", HARD_BREAK)
 # A line that goes on in lower case was only wrapped.
 _LINE_ENDS = Rewrite(r"\n(?![ \t]{0,8}[a-zß-ÿ])", HARD_BREAK)
 _BACKTICKS = Replace("`", "'")
@@ -85,12 +97,15 @@ _BEYOND_ASCII = [
 ]
 _ANY_BEYOND_ASCII = re.compile("|".join(rewrite.pattern.pattern for rewrite in _BEYOND_ASCII))
 _HUMPS = Rewrite("(?<=[a-z])(?=[A-Z])|_", _space_in_hashtag)
+_EMOJI_CODES = Rewrite(r"(?<!\d):(?:[a-z][a-z0-9_-]{1,60}|[+-]1|100):", _emoji)
+# A link's text, scraped with no space before it: "uselessREAD MORE".
+_GLUED = Rewrite(r"(?<![\w/.@=#-])([A-Za-z][a-z]{3,30})(?=[A-Z][A-Za-z]{3})", lambda match: match[0] + " ")
 
 Apply = Callable[[Rewrite, str], str]
 
 
 def strip_markup(text: str, apply: Apply = call) -> str:
-    """Replace HTML and line ends by the characters and sentence breaks that they stand for."""
+    """Replace HTML, BBCode and line ends by the characters and sentence breaks that they stand for."""
     if "&" in text:
         text = apply(_ENTITIES, text)
     if "<" in text:
@@ -99,11 +114,14 @@ def strip_markup(text: str, apply: Apply = call) -> str:
         text = apply(_BLOCK_TAGS, text)
     if "<" in text:
         text = apply(_INLINE_TAGS, text)
+    if "[" in text and ("[/" in text or "[*]" in text):
+        for rewrite in (_BB_INLINE_TAGS, _BB_DISOWNED, _BB_BLOCK_TAGS):
+            text = apply(rewrite, text)
     return apply(_LINE_ENDS, text) if "\n" in text else text
 
 
 def respell(text: str, apply: Apply = call) -> str:
-    """Without invisible characters, with one kind of apostrophe, and with hashtags in words.
+    """Without invisible characters, with one kind of apostrophe, with emoji for their codes, and with words apart.
 
     Nothing here looks past a space, so a text may be respelled whole or in chunks.
     """
@@ -114,6 +132,9 @@ def respell(text: str, apply: Apply = call) -> str:
         text = apply(_BACKTICKS, text)
     if "\x7f" in text:
         text = apply(_BREAKS, text)
+    if ":" in text:
+        text = apply(_EMOJI_CODES, text)
+    text = apply(_GLUED, text)
     return apply(_HUMPS, text) if "#" in text else text
 
 
@@ -124,9 +145,16 @@ def respell_lines(lines: str) -> str:
     start: cython.Py_ssize_t = 0
     position: cython.Py_ssize_t
     is_odd: cython.bint = False
+    last: cython.Py_UCS4 = " "
     for position in range(len(lines)):
         char: cython.Py_UCS4 = lines[position]
-        is_odd |= char >= "\x7f" or char in "`#"
+        is_odd |= (
+            char >= "\x7f"
+            or char in "`#"
+            or (last == ":" and char != "\n")
+            or ("a" <= last <= "z" and "A" <= char <= "Z")
+        )
+        last = char
         if char == "\n":
             if is_odd:
                 parts += [lines[done:start], respell(lines[start:position])]

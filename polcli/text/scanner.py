@@ -12,6 +12,7 @@ import numpy as np
 
 from polcli.arrays import Ints
 from polcli.text.language import Language
+from polcli.text.spelling import MASK
 
 if not cython.compiled:
     warnings.warn(
@@ -170,7 +171,7 @@ def _symbol_end(text: str, start: cython.Py_ssize_t) -> cython.Py_ssize_t:
         return _pattern_end(text, start, _MENTION) or end
     if char in ">:;=<^" or (char == "-" and text[end] == "_"):
         return _pattern_end(text, start, _EMOTICON) or end
-    if char in "-*_$":
+    if char in "-*_$" or (char == "♥" and text[start : start + len(MASK)] == MASK):
         while text[end] == char:
             end += 1
         return end

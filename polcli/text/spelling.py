@@ -16,7 +16,8 @@ from polcli.text.markup import BREAK_MARK
 
 _SENTENCE_ENDS = ".!?…。！？"
 CLOSERS = "\"')]”»"
-_PAUSES = frozenset(",;:()[]{}-–—|•")
+MASK = "♥" * 4  # what some sites put in place of a swear word, whatever its length
+_PAUSES = frozenset(",;:()[]{}-–—|•·")
 _ELONGATED = re.compile(r"([^\W\d_])\1\1+")
 _REPEATED_MOUTH = re.compile(r"([()\[\]dp3*-])\1+$")
 _MOST_SPELLINGS = 16
@@ -113,6 +114,8 @@ def _plain(token: str) -> str:
         return "?" if "?" in token else "!" if "!" in token else "." if token in (".", "。") else "..."
     if first and first in "“”„«»":
         return '"'
+    if token.startswith(MASK):
+        return MASK
     # An emoji loses its skin tone and whatever is joined to it.
     return _REPEATED_MOUTH.sub(r"\1", token[:_LONGEST_WORD]) if first.isascii() else first
 

@@ -61,7 +61,7 @@ class JointGraph:
         runs, seeds = extended_links(hits, self.terms)
         self._batches.append(runs)
         self._seed(*seeds)
-        return find_links(batch, hits.matches)
+        return find_links(hits.batch, hits.matches)
 
     def read_words(self, words: list[str], tokenizer: Tokenizer, matcher: Matcher, tag: Tag | None = None) -> Words:
         """Each word is graded as a text of its own; under any part of speech, unless `tag` is given."""
