@@ -1,13 +1,13 @@
 PYTHON ?= python3
 VENV ?= .venv
-# The folder with corpora/ and resources/, for every target from `accuracy` on.
+# The folder with corpora/ and resources/, for every target from `tune` on.
 DATA ?= ../shared
 export DATA
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 SHELL := bash
 .SHELLFLAGS := -o pipefail -ec
 
-.PHONY: compile demo test lint man accuracy bench scale teacher replicate tagger graph
+.PHONY: compile demo test lint man tune accuracy bench scale teacher replicate tagger graph
 
 demo: $(VENV)/.with-base $(VENV)/.compiled
 	cat examples/reviews.jsonl | pol-tag | pol-score --weight | pol-select --per-class 500 | pol-train | pol-eval
@@ -25,6 +25,9 @@ lint: $(VENV)/.with-dev
 
 man: $(VENV)/.with-base $(VENV)/.compiled
 	python -m tools.make_man man
+
+tune: $(VENV)/.with-base $(VENV)/.compiled
+	python -m benchmarks.tune $(or $(TABLES),constants ablation)
 
 accuracy: $(VENV)/.with-bench $(VENV)/.compiled
 	python -m benchmarks.accuracy $(TABLES)

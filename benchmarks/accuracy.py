@@ -3,7 +3,6 @@
 No label-free run sees any field but id and text.
 """
 
-import json
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -12,7 +11,8 @@ from typing import Any
 import numpy as np
 
 import polcli
-from benchmarks.corpora import BLITZER, Record, corpus, data_path, unlabelled, with_gold
+from benchmarks.corpora import BLITZER, Record, corpus, data_path, resample, unlabelled, with_gold
+from benchmarks.field import disturbances, field_sets, read_cases, saved_models, six_words
 from benchmarks.pagerank_tables import german, induced_lexicon, pagerank_defaults, second_paper
 from benchmarks.tables import make_named, table
 from polcli.text.tokenizer import Tokenizers
@@ -118,16 +118,6 @@ def skewed() -> None:
     table("Macro F1, with the three-star reviews in the pool", ["", *SKEWED], rows)
 
 
-def resample(name: str, share: float, size: int, seed: int = 0) -> list[Record]:
-    """As many records as there are at this share, up to `size`."""
-    random = np.random.default_rng(seed)
-    shuffled = [corpus(name)[index] for index in random.permutation(len(corpus(name)))]
-    positive, negative = ([r for r in shuffled if r["gold"] == gold] for gold in ("positive", "negative"))
-    size = int(min(size, len(positive) / (share or 1e-9), len(negative) / ((1 - share) or 1e-9)))
-    chosen = positive[: round(size * share)] + negative[: size - round(size * share)]
-    return [chosen[index] for index in random.permutation(size)]
-
-
 def ratios() -> None:
     def row(share: float) -> list[Any]:
         samples = [resample(name, share, 2000) for name in BLITZER]
@@ -165,8 +155,7 @@ def transfer() -> None:
 
 def model_written() -> None:
     def row(name: str, lang: str) -> list[Any]:
-        lines = (Path(__file__).parents[1] / "tests" / "data" / name).read_text().splitlines()
-        records = list(map(json.loads, lines))
+        records = read_cases(Path(__file__).parents[1] / "tests" / "data" / name)
         return [name, len(records), *(measure(partial(system, lang=lang), records) for system in (polcli.score, label))]
 
     files = [("medicines.jsonl", "en"), ("reviews-es.jsonl", "es"), ("reviews-fr.jsonl", "fr")]
@@ -213,15 +202,29 @@ def tagger() -> None:
 
 def sentences() -> None:
     def row(path: Path) -> list[Any]:
-        cases = [json.loads(line) for line in path.read_text().splitlines()]
-        polar = [case | {"gold": case["expect"]} for case in cases if case["expect"] != "none"]
-        return [path.name, len(polar), measure(polcli.score, polar)]
+        scored = polcli.score(read_cases(path))
+        polar = [case["pol_label"] == case["expect"] for case in scored if case["expect"] != "none"]
+        silent = [case["pol_label"] is None for case in scored if case["expect"] == "none"]
+        return [path.name, len(polar), 100 * float(np.mean(polar)), f"{sum(silent)} of {len(silent)}"]
 
     root = Path(__file__).parents[1]
-    files = [root / "tests" / "data" / "sentences.jsonl", root / "benchmarks" / "fresh-sentences.jsonl"]
-    table("Hard sentences, rules alone", ["", "polar cases", "right"], map(row, files))
+    names = ["sentences.jsonl", "site-text.jsonl"]
+    files = [path for name in names for path in (root / "tests" / "data" / name, root / "benchmarks" / f"fresh-{name}")]
+    table("Hard sentences, rules alone", ["", "polar cases", "right", "no label, where none is right"], map(row, files))
 
 
 if __name__ == "__main__":
     own = [headline, parts, skewed, ratios, small, transfer, sentences, model_written, first_paper, tagger]
-    make_named([*own, second_paper, pagerank_defaults, induced_lexicon, german])
+    make_named(
+        [
+            field_sets,
+            disturbances,
+            six_words,
+            saved_models,
+            *own,
+            second_paper,
+            pagerank_defaults,
+            induced_lexicon,
+            german,
+        ]
+    )

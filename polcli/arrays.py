@@ -27,10 +27,25 @@ def preload(*tables: Any, look_ups: int) -> None:
             table.view(np.uint8).max(initial=0)
 
 
-def offsets(lengths: Ints | Bools) -> Ints:
+def offsets(lengths: Ints) -> Ints:
     """Where each run starts, and last of all their total length."""
     result = np.zeros(len(lengths) + 1, dtype=np.intp)
     np.cumsum(lengths, out=result[1:])
+    return result
+
+
+@cython.boundscheck(False)
+@cython.wraparound(False)
+def counts_before(flags: Bools) -> Ints:
+    """As `offsets`, several times as fast."""
+    is_set: cython.uchar[::1] = flags.data
+    result = np.empty(len(flags) + 1, dtype=np.int32)
+    counts: cython.int[::1] = result.data
+    count: cython.int = 0
+    for position in range(len(is_set)):
+        counts[position] = count
+        count += is_set[position]
+    counts[len(is_set)] = count
     return result
 
 

@@ -12,7 +12,6 @@ from shell import REVIEWS, run
 
 import polcli
 from polcli.scorers.hits import Hits
-from polcli.selection.mixture import Mixture
 from polcli.text import tokenizer
 from polcli.text.tokenizer import Tokenizer
 
@@ -128,10 +127,11 @@ def test_threads_share_a_model(trained, reviews, monkeypatch):
     assert together == [polcli.predict(model, part) for part in parts]
 
 
-def test_labelling_reads_and_scores_each_text_once(reviews, monkeypatch):
-    monkeypatch.setattr("polcli.learn.signals.MOST_POOL_RECORDS", 250)
+def test_labelling_reads_each_text_once_but_for_the_few_that_it_studies(reviews, monkeypatch):
+    monkeypatch.setattr("polcli.learn.sampling.MOST_POOL_RECORDS", 250)
+    monkeypatch.setattr("polcli.learn.gather.MOST_STUDIED_TEXTS", 30)
     polcli.score("The lexicon's own terms are read here, beforehand.")
-    counts = dict.fromkeys([Tokenizer, Hits, Mixture], 0)
+    counts = dict.fromkeys([Tokenizer, Hits], 0)
 
     def count(owner, name, size):
         original = getattr(owner, name)
@@ -144,6 +144,5 @@ def test_labelling_reads_and_scores_each_text_once(reviews, monkeypatch):
 
     count(Tokenizer, "from_texts", len)
     count(Hits, "__init__", len)
-    count(Mixture, "__init__", lambda tally: 1)
     polcli.label(reviews)
-    assert list(counts.values()) == [400, 400, 1]
+    assert list(counts.values()) == [400 + 30, 400 + 2 * 30]  # with their verdicts, and without

@@ -82,6 +82,20 @@ def test_label_gives_the_bytes_and_the_model_of_a_local_run(tmp_path, cluster, t
     run(sharded, cwd=tmp_path).assert_fails(1, "partac:1", "broken JSON")
 
 
+def test_labels_and_a_footer_are_handled_as_in_a_local_run(tmp_path, cluster, reviews):
+    records = [
+        {"text": record["text"] + " Thanks for your great feedback!", "fix": None if number % 3 else record["gold"]}
+        for number, record in enumerate(reviews)
+    ]
+    local = run("tee all | pol-label --labels fix --save-model local", records, tmp_path)
+    run(
+        f"split -l 150 all part; pol-label part* --labels fix --cluster {cluster[0]} --output out --save-model m",
+        cwd=tmp_path,
+    )
+    assert joined(tmp_path / "out") == local.out
+    assert (tmp_path / "m").read_bytes() == (tmp_path / "local").read_bytes()
+
+
 def test_bad_calls(tmp_path, trained):
     run("touch a.jsonl; mkdir b; touch b/a.jsonl", cwd=tmp_path)
     command = f"pol-predict --model {trained[1]} --cluster tcp://127.0.0.1:1 a.jsonl"

@@ -126,7 +126,6 @@ def test_bad_calls(texts):
         polcli.Labeller().fit(texts[:2], ["spam", "ham"])
 
 
-@pytest.mark.parametrize("setting", [{"ratio": 0.3}, {"teacher": "a/model"}, {"dictionary": "de.tsv"}, {"budget": 9}])
-def test_a_setting_that_labels_would_override_is_refused(setting):
-    with pytest.raises(polcli.UsageError, match=f"{next(iter(setting))} applies only"):
-        polcli.Labeller(**setting).fit(["Superb.", "Rubbish."], [1, 0])
+def test_the_other_settings_hold_beside_labels(texts, reviews):
+    labels = polcli.Labeller(ratio=0.3).fit(texts, [record["gold"] for record in reviews[:20]] + [None] * 380).labels_
+    assert np.mean(labels == "positive") == pytest.approx(0.3, abs=0.01)

@@ -4,7 +4,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from shell import BIN, jsonl, run
+from shell import BIN, DATA, jsonl, read_jsonl, run
 from synthetic import accuracy, synthetic_reviews
 
 import polcli
@@ -73,3 +73,33 @@ def test_a_model_never_reads_a_title_in_place_of_the_body(reviews):
     assert named["pol_score"] == renamed["pol_score"] < 0
     with pytest.raises(polcli.InputError, match='"Body"'):
         polcli.predict(model, [{"Title": "Pan", "review": body}])
+
+
+@pytest.mark.parametrize(("usual", "rare"), [("positive", "negative"), ("negative", "positive")])
+def test_a_one_sided_model_finds_the_other_class(reviews, usual, rare):
+    others = [record for record in reviews if record["gold"] == rare]
+    model = polcli.label([record for record in reviews if record["gold"] == usual] + others[:4]).model
+    assert accuracy(polcli.predict(model, others[4:])) >= accuracy(polcli.score(others[4:])) - 0.05
+
+
+def test_a_model_is_unsure_of_a_short_text_with_no_opinion():
+    model = polcli.label(synthetic_reviews(600)).model
+    short, long = polcli.predict(model, ["The lid is zorpy.", "The lid is zorpy. The box is flimble. " * 10])
+    assert 0.5 < short["pol_prob"] < 0.8 < long["pol_prob"]
+
+
+def test_a_model_keeps_up_with_the_rules_on_hard_sentences(trained):
+    cases = [case | {"gold": case["expect"]} for case in read_jsonl((DATA / "sentences.jsonl").read_bytes())]
+    polar = [case for case in cases if case["gold"] != "none"] + [
+        {"text": "It wasn't disappointing.", "gold": "positive"}
+    ]
+    assert accuracy(polcli.predict(polcli.load_model(trained[1]), polar)) >= 0.96
+
+
+@pytest.mark.parametrize(
+    ("member", "value"), [("shared.lengths", np.zeros(1, np.int32)), ("shared.hashes", np.ones(1))]
+)
+def test_damaged_shared_text_is_refused(tmp_path, trained, member, value):
+    np.savez(tmp_path / "bad.npz", **dict(np.load(trained[1])) | {member: value})
+    with pytest.raises(polcli.InputError, match="damaged"):
+        polcli.load_model(tmp_path / "bad.npz")

@@ -68,6 +68,17 @@ def test_log_odds_pool_the_stars():
     assert log_odds_of(logits, np.array([-1, -1, 0, 1, 1])) == pytest.approx([math.log(3)])
 
 
+def test_a_teacher_reads_only_the_reviewers_words():
+    class Listener:
+        def log_odds(self, texts):
+            heard.extend(texts)
+            return np.ones(len(texts))
+
+    heard = []
+    taught(["It isn't  hot.", "Cold soup.\nResponse from the owner: We are proud of it!", "N/A"], Listener(), None)
+    assert heard == ["It isn't hot.", "Cold soup .", ""]
+
+
 @pytest.mark.parametrize(("budget", "expected"), [(1, [3]), (2, [1, 3]), (3, [1, 3, 5]), (9, [0, 1, 3, 5])])
 def test_budget_takes_distinct_texts_least_sure_first(budget, expected):
     confidence, texts = np.array([-3, 0.5, np.nan, 0, 0, -1]), np.array([1, 2, 3, 4, 4, 5], dtype=np.uint64)

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from polcli.api.call import Call, Fields, Reviews
-from polcli.api.learning import label, train
+from polcli.api.learning import label
 from polcli.api.models import predict
 from polcli.arrays import Floats
 from polcli.errors import InputError, UsageError
@@ -20,7 +20,6 @@ from polcli.settings import FilePath, Paths
 
 _Y = "y"
 _GIVEN = "pol_y"
-_ONLY_WITHOUT_LABELS = {"ratio": "auto", "dictionary": None, "teacher": None, "budget": None}
 
 
 class Labeller(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -72,15 +71,10 @@ class Labeller(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             )
         if any(value is not None for value in given):
             names = self._class_names(given)
-            for name, default in _ONLY_WITHOUT_LABELS.items():
-                if settings.pop(name) != default:
-                    raise UsageError(f"{name} applies only to learning with no labels. Leave out {name}, or y.")
-            result = train(
-                [r | {_GIVEN: value} for r, value in zip(records, given, strict=True)], labels=_GIVEN, **settings
-            )
+            records = [record | {_GIVEN: value} for record, value in zip(records, given, strict=True)]
+            result = label(records, labels=_GIVEN, **settings)
         else:
-            names = {NEGATIVE: NEGATIVE, POSITIVE: POSITIVE}
-            result = label(records, **{name: value for name, value in settings.items() if name != "gold_range"})
+            names, result = {NEGATIVE: NEGATIVE, POSITIVE: POSITIVE}, label(records, **settings)
         self._names = names | ({MIXED: MIXED} if self.three_way else {})
         self.model_, self.notes_ = result.model, result.notes
         self.classes_ = np.array(sorted(self._names.values()))

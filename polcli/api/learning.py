@@ -26,6 +26,8 @@ def label(
     text_field: Fields = (),
     lang: str | None = None,
     ratio: FilePath | float = "auto",
+    labels: str | None = None,
+    gold_range: str | None = None,
     three_way: bool = False,
     lexicon: Paths = (),
     add_lexicon: Paths = (),
@@ -36,7 +38,8 @@ def label(
 ) -> Labelled:
     """The whole job, as pol-label does it."""
     labelling = Labelling(optional_path(dictionary, "--dictionary"), teacher, budget)
-    settings = Training(three_way=three_way, seed=seed), Selection(ratio=ratio), labelling
+    training = Training(labels=labels, gold_range=gold_range, three_way=three_way, seed=seed)
+    settings = training, Selection(ratio=ratio), labelling
     call, notes = Call(reviews, text_field, lang), list[str]()
     bootstrap = Bootstrap(call.intake.source, Lexicons(lexicon, add_lexicon), *settings, notes.append)
     return _labelled(call, bootstrap.trainer, bootstrap.run, notes)

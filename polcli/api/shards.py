@@ -35,6 +35,8 @@ def label_shards(
     text_field: Fields = (),
     lang: str | None = None,
     ratio: FilePath | float = "auto",
+    labels: str | None = None,
+    gold_range: str | None = None,
     three_way: bool = False,
     lexicon: Paths = (),
     add_lexicon: Paths = (),
@@ -42,7 +44,8 @@ def label_shards(
 ) -> LabelledShards:
     """As pol-label --cluster."""
     intake, notes = Intake((), text_source(text_field, lang)), list[str]()
-    settings, lexicons = Training(three_way=three_way, seed=seed), Lexicons(lexicon, add_lexicon)
+    settings = Training(labels=labels, gold_range=gold_range, three_way=three_way, seed=seed)
+    lexicons = Lexicons(lexicon, add_lexicon)
     trainer = Trainer(intake.source, lexicons, settings, notes.append, Selection(ratio=ratio))
     with connect(cluster, _urls(shards), str(output), intake, notes.append) as workers:
         trained = workers.train(trainer)

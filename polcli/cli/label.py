@@ -15,6 +15,8 @@ def command(
     save_model: o.SaveModel = None,
     three_way: o.ThreeWay = False,
     ratio: o.Ratio = "auto",
+    labels: o.Labels = None,
+    gold_range: o.GoldRange = None,
     lexicon: o.LexiconPaths = None,
     add_lexicon: o.AddLexiconPaths = None,
     dictionary: o.Dictionary = None,
@@ -37,8 +39,8 @@ def command(
 
     Does the whole job in one process, with the same labels as pol-import | pol-score | pol-select | pol-train. Reads
     CSV, TSV, xlsx, JSON, JSONL, lines of text, or a folder of text files. The summary gives the estimated share of
-    positives. With --dictionary, pol-ppr is the scorer. With fewer than 50 scored reviews, it gives the rules' labels
-    and replaces no model.
+    positives. Copies count once, and a footer that many reviews share is left out. With --dictionary, pol-ppr is the
+    scorer. With fewer than 50 scored reviews and no labels, it gives the rules' labels and replaces no model.
 
     Example: pol-label reviews.csv --save-model shop.model > labelled.jsonl
     """
@@ -51,7 +53,8 @@ def command(
     from polcli.scorers.rules import Lexicons
 
     is_sharded = bool(cluster or output)
-    settings = Training(three_way=three_way, seed=seed), Selection(ratio=ratio), Labelling(dictionary, teacher, budget)
+    training = Training(labels=labels, gold_range=gold_range, three_way=three_way, seed=seed)
+    settings = training, Selection(ratio=ratio), Labelling(dictionary, teacher, budget)
     if is_sharded and (teacher or dictionary or encoding or delimiter):
         raise UsageError("--cluster takes JSONL and no --teacher or --dictionary. Train locally, then use pol-predict.")
     paths = list(map(Path, files or ()))

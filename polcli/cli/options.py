@@ -35,6 +35,12 @@ AddLexiconPaths = Annotated[
     Option("--add-lexicon", metavar="PATH", help="A lexicon file or folder, whose entries join and overrule ours."),
 ]
 Gold = Annotated[str, Option("--gold", metavar="FIELD", help="The field with the true label.")]
+Labels = Annotated[
+    str | None,
+    Option(
+        metavar="FIELD", help="Also learn from the true labels in FIELD, however few. No record is judged by its own."
+    ),
+]
 GoldRange = Annotated[
     str | None,
     Option(

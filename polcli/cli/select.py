@@ -30,7 +30,8 @@ def command(
     """Mark the surest scored records as the training set.
 
     Adds pol_rank and pol_selected, the label to train on or null. The other records pass through, since pol-train
-    learns from them and labels them too. A record never gets another class than its score's, so a class may fall short.
+    labels them too; its default method also learns from them, so the size matters only to svm and maxent.
+    A record never gets another class than its score's, so a class may fall short.
     --gold and --gold-range apply only to the file that --ratio names.
 
     Example: pol-score reviews.jsonl | pol-select --per-class 500 | pol-train

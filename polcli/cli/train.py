@@ -20,9 +20,7 @@ def command(
             "the lexicon's words, all words, or all words and pairs of words."
         ),
     ] = FeatureSet.BIGRAMS,
-    labels: Annotated[
-        str | None, Option(metavar="FIELD", help="Train on the true labels in FIELD. The output is then out of fold.")
-    ] = None,
+    labels: o.Labels = None,
     gold_range: o.GoldRange = None,
     folds: Annotated[
         int | None, Option(metavar="K", help="Label each of K folds by a model that never saw it.")
@@ -39,11 +37,11 @@ def command(
     jobs: o.Jobs = 1,
     quiet: o.Quiet = False,
 ) -> None:
-    """Learn from the selected records, then label every record.
+    """Learn from the scored and selected records, then label every record.
 
-    Writes pol_score (log odds), pol_label, pol_confidence and pol_prob. With crossfit the lexicon is the model's prior,
-    so give the same --lexicon or --add-lexicon as to pol-score. With fewer than 50 scored reviews, crossfit gives the
-    scorer's labels and replaces no model.
+    Writes pol_score (log odds), pol_label, pol_confidence and pol_prob. crossfit weighs every record by how sure it is,
+    and reads the lexicon itself, so give it the same --lexicon or --add-lexicon as pol-score. With fewer than 50 scored
+    reviews and no labels, it gives the scorer's labels and replaces no model.
 
     Example: pol-score reviews.jsonl | pol-select | pol-train --save-model shop.model
     """

@@ -19,9 +19,10 @@ from polcli.learn.digest import Digest
 from polcli.learn.model import Model
 from polcli.learn.model_file import write_model
 from polcli.learn.signals import SignalReader
+from polcli.learn.survey import Measures, Surveyor
 from polcli.learn.train import Trained, Trainer
-from polcli.records.block import Say
-from polcli.records.spool import places_within
+from polcli.records.block import Block, Say
+from polcli.records.spool import Packed, places_within
 from polcli.records.texts import TextSource
 
 _PATIENCE_SECONDS = 15
@@ -79,19 +80,27 @@ class Cluster:
         self._bounds = list(pairwise(offsets(np.array(counts)).tolist()))
         return trainer.learn(whole.signals(), self)
 
-    def digests(self, places: Ints, lang: str) -> Iterator[tuple[Ints, Digest]]:
+    def _fetch(self, task: Callable[..., list[Any]], places: Ints, *arguments: Any) -> Iterator[Any]:
         wanted = [places_within(places, first, last - first) - first for first, last in self._bounds]
-        calls = [
-            (shard, own, self._surveyor, lang) for shard, own in zip(self._shards, wanted, strict=True) if len(own)
-        ]
+        calls = [(shard, own, *arguments) for shard, own in zip(self._shards, wanted, strict=True) if len(own)]
+        return chain.from_iterable(self._run(task, calls))
+
+    def block(self, places: Ints) -> Block:
+        return Packed.join(list(self._fetch(tasks.fetch_records, places, self._text))).block()
+
+    def survey_again(self, surveyor: Surveyor) -> Measures:
+        self._surveyor = surveyor
+        return Measures.join(list(chain(*self._run(tasks.survey_again, [(shard, surveyor) for shard in self._shards]))))
+
+    def digests(self, places: Ints, lang: str) -> Iterator[tuple[Ints, Digest]]:
         done = 0
-        for digest in chain.from_iterable(self._run(tasks.fetch, calls)):
+        for digest in self._fetch(tasks.fetch_digests, places, self._surveyor, lang):
             count = len(digest.words.document_starts) - 1
             yield places[done : done + count], digest
             done += count
 
     def label(self, trained: Trained) -> Labels:
-        sent = self._send(trained.model)
+        sent = self._send(trained.own_model)
         parts = zip(self._shards, self._bounds, strict=True)
         return self._write(
             tasks.label, [(shard, trained.scores[slice(*own)], sent, self._surveyor) for shard, own in parts]

@@ -13,9 +13,9 @@ from polcli.learn.digest import Digest
 from polcli.learn.model_file import parse_model
 from polcli.learn.predict import predict_block, write_predictions
 from polcli.learn.signals import SignalReader
-from polcli.learn.survey import Surveyor
+from polcli.learn.survey import Measures, Surveyor
 from polcli.records.block import Block
-from polcli.records.spool import places_within
+from polcli.records.spool import Packed, places_within
 from polcli.records.texts import TextSource
 
 
@@ -41,17 +41,27 @@ def predict(shard: Shard, saved: bytes, text: TextSource, explain: bool, keep_to
 def survey(shard: Shard, surveyor: Surveyor) -> SignalReader:
     reader = SignalReader(surveyor.source, surveyor.settings)
     for block in shard.intake(surveyor.source).blocks():
-        reader.see_survey(surveyor.survey(block, scores=True))
+        reader.see_measures(surveyor.survey(block, scores=True).measures)
         reader.see(block)
     return reader
 
 
-def fetch(shard: Shard, places: Ints, surveyor: Surveyor, lang: str) -> list[Digest]:
-    return [
-        surveyor.digest(block.subset((wanted - first).tolist()), lang)
-        for first, block in _numbered(shard, surveyor.source)
-        if len(wanted := places_within(places, first, len(block)))
-    ]
+def survey_again(shard: Shard, surveyor: Surveyor) -> list[Measures]:
+    return [surveyor.survey(block).measures for block in shard.intake(surveyor.source).blocks()]
+
+
+def _sampled(shard: Shard, places: Ints, text: TextSource) -> Iterator[Block]:
+    for first, block in _numbered(shard, text):
+        if len(wanted := places_within(places, first, len(block))):
+            yield block.subset((wanted - first).tolist())
+
+
+def fetch_digests(shard: Shard, places: Ints, surveyor: Surveyor, lang: str) -> list[Digest]:
+    return [surveyor.digest(block, lang) for block in _sampled(shard, places, surveyor.source)]
+
+
+def fetch_records(shard: Shard, places: Ints, text: TextSource) -> list[Packed]:
+    return list(map(Packed.of, _sampled(shard, places, text)))
 
 
 def label(shard: Shard, scores: Floats, saved: bytes, surveyor: Surveyor) -> tuple[Labels, bool]:
@@ -63,8 +73,9 @@ def label(shard: Shard, scores: Floats, saved: bytes, surveyor: Surveyor) -> tup
             own = scores[first : first + len(block)].copy()
             if len(unseen := np.flatnonzero(np.isnan(own))):
                 part = block.subset(unseen.tolist())
-                tally, _, digests = surveyor.survey(part)
-                own[unseen] = model.score((digests.get(model.lang) or surveyor.digest(part, model.lang)).words, tally)
+                measures, digests = surveyor.survey(part)
+                digest = digests.get(model.lang) or surveyor.digest(part, model.lang)
+                own[unseen] = model.score(digest.words, measures.tally)
             write_predictions(block, own, model)
             yield block
 

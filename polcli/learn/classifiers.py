@@ -10,7 +10,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
 from polcli.arrays import Floats, Ints
-from polcli.learn.fit import Fit, logistic_weights
+from polcli.learn.fit import Fit
+from polcli.weighing.logistic import regress_freely
 
 Learner = Callable[[sparse.csr_array, Floats, int], tuple[Floats, float]]
 
@@ -77,5 +78,5 @@ def fit_classifier(
         fold_weights, fold_bias = learn(np.flatnonzero(folds != fold))
         held_out[folds == fold] = matrix[folds == fold] @ fold_weights + fold_bias
     judged = (signs != 0) & ~np.isnan(held_out)
-    slope = max(logistic_weights(held_out[judged, None], (signs[judged] + 1) / 2)[0], 0.1) if judged.any() else 1.0
+    slope = max(regress_freely(held_out[judged, None], (signs[judged] + 1) / 2)[0], 0.1) if judged.any() else 1.0
     return Fit(slope * (held_out if out_of_fold else margins), slope * weights, slope * bias)

@@ -6,13 +6,20 @@ from typing import Protocol, Self
 
 from polcli.arrays import Ints
 from polcli.learn.digest import Digest
-from polcli.learn.survey import Surveyor
+from polcli.learn.survey import Measures, Surveyor
+from polcli.records.block import Block
 from polcli.records.spool import MOST_BYTES_IN_MEMORY, Spool, places_within
 
 
 class Collection(Protocol):
     def digests(self, places: Ints, lang: str) -> Iterator[tuple[Ints, Digest]]:
         """Of the records at these sorted places, a block at a time, each with its share of the places."""
+
+    def block(self, places: Ints) -> Block:
+        """The records at these sorted places."""
+
+    def survey_again(self, surveyor: Surveyor) -> Measures:
+        """From now on the texts are read as this surveyor reads them."""
 
 
 class Corpus:
@@ -36,6 +43,18 @@ class Corpus:
         for lang, digest in digests.items():
             self._offsets[-1][lang] = self._file.tell()
             digest.write(self._file)
+
+    def block(self, places: Ints) -> Block:
+        return self.records.block_at(places)
+
+    def survey_again(self, surveyor: Surveyor) -> Measures:
+        self._surveyor, self._offsets, parts = surveyor, [], []
+        self._file.seek(0)
+        for _, block in self.records:
+            measures, digests = surveyor.survey(block)
+            self.add_digests(digests)
+            parts.append(measures)
+        return Measures.join(parts)
 
     def digests(self, places: Ints, lang: str) -> Iterator[tuple[Ints, Digest]]:
         for span, offsets in zip(self.records.spans(), self._offsets, strict=True):

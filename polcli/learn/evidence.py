@@ -50,12 +50,13 @@ def explain_reading(model: Model, batch: Batch, reading: Reading) -> list[Eviden
                 phrase.weight += factor * item["weight"] / spread
     documents, features = owners(np.diff(reading.counts.bounds)), reading.counts.features
     first_uses = _first_uses(model, batch, documents, features)
-    columns = (documents, features, reading.values * model.weights[features], *first_uses)
+    columns = (documents, features, reading.values * model.weights[features] * reading.damping[documents], *first_uses)
     for document, feature, weight, start, end in zip(*(column.tolist() for column in columns), strict=True):
         name = readable(model.feature_names[feature])
         phrases[document].setdefault(name, _Phrase(name, start, end)).weight += weight
     scores = np.round(reading.scores, DECIMALS).tolist()
-    return [_items(own, score, model.bias) if score else [] for own, score in zip(phrases, scores, strict=True)]
+    biases = (model.bias * reading.damping).tolist()
+    return [_items(*each) if each[1] else [] for each in zip(phrases, scores, biases, strict=True)]
 
 
 def _first_uses(model: Model, batch: Batch, documents: Ints, features: Ints) -> tuple[Ints, Ints]:

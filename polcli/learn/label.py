@@ -29,7 +29,8 @@ class Bootstrap:
         self.trainer = Trainer(source, prior, training, say, selection)
 
     def run(self, intake: Intake, corpus: Corpus) -> Trained:
-        return self.trainer.train(intake, corpus, scores=not self._settings.dictionary, rescore=self._rescored)
+        signals = self.trainer.read(intake, corpus, scores=not self._settings.dictionary, rescore=self._rescored)
+        return self.trainer.learn_and_score(signals, corpus)
 
     def _rescored(self, blocks: Iterable[Block]) -> Iterable[Block]:
         source, settings = self.trainer.surveyor.source, self._settings

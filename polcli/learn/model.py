@@ -1,8 +1,10 @@
 """One linear model: n-gram weights, with the lexicon's rules as its prior."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
+
+import numpy as np
 
 from polcli.arrays import Bools, Floats, Hashes, Ints
 from polcli.hashing import HashTable
@@ -13,7 +15,14 @@ from polcli.scorers.compose import RULES, Rule, compose
 from polcli.scorers.hits import Hits
 from polcli.scorers.prior import Tally
 from polcli.text.batch import Batch
+from polcli.text.shared import SharedText
 from polcli.text.tokenizer import Tokenizers
+
+# In log odds. With no word of the lexicon, a short text's probability stays between 0.2 and 0.8.
+MOST_WITHOUT_RULES = 1.35
+SHORT_TOKENS = 25
+WELL_SEEN_SHARE = 0.25
+LEAST_KEPT = 0.08
 
 
 class Prior(NamedTuple):
@@ -25,12 +34,25 @@ class Prior(NamedTuple):
     rules: list[Rule] = RULES
 
 
+class Restraint(NamedTuple):
+    """A limit on what the n-grams and the bias add to the log odds. Past `tokens` it grows with the text's length."""
+
+    most: float
+    tokens: float
+
+    def damping(self, scores: Floats, lengths: Ints) -> Floats:
+        """What to multiply each by."""
+        relative = np.abs(scores) / (self.most * np.maximum(lengths / self.tokens, 1)) + 1e-9
+        return np.tanh(relative) / relative
+
+
 class Reading(NamedTuple):
     """A model's view of some documents."""
 
     scores: Floats  # log odds; 0 where it knows no word
     counts: Counts
     values: Floats  # beside counts.features
+    damping: Floats  # what the restraint left of the n-grams and the bias
     hits: Hits | None = None
 
 
@@ -48,6 +70,8 @@ class Model:
     mixed_band: tuple[float, float] | None = None  # three-way: the scores that mean mixed
     text_fields: tuple[str, ...] = DEFAULT_TEXT_FIELDS
     trained_on: dict[str, str | int | float] = field(default_factory=dict)
+    shared: SharedText = field(default_factory=SharedText)
+    restraint: Restraint | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         """Without what is made on demand."""
@@ -61,7 +85,14 @@ class Model:
     def tokenizers(self) -> Tokenizers:
         return Tokenizers()
 
+    def restrained(self, share: float) -> Self:
+        """For other collections, given its own share of positives. It knows little of a class that it hardly saw."""
+        kept = float(np.clip(min(share, 1 - share) / WELL_SEEN_SHARE, LEAST_KEPT, 1))
+        restraint = Restraint(MOST_WITHOUT_RULES, SHORT_TOKENS)
+        return replace(self, weights=kept * self.weights, bias=kept * self.bias, restraint=restraint)
+
     def read(self, batch: Batch) -> Reading:
+        batch = self.shared.removed_from(batch)
         hits = None if self.prior is None else compose(batch, self.prior.matcher, self.prior.rules)
         words, features = self.grams.words(batch if hits is None else hits.batch), self._features
         type_features = batch.vocabulary.table(features, lambda new: features.find(words.hashes[new]))
@@ -77,11 +108,15 @@ class Model:
         )
         values = tf_idf(counts, self.idf, self.grams)
         scores = weighted_sums(counts, values, self.weights) + self.bias
+        damping: Floats = np.ones(len(scores))
+        if self.restraint is not None:
+            damping = self.restraint.damping(scores, np.diff(words.document_starts))
+        scores *= damping
         is_known = holds_any(counts, self.is_word)
         if self.prior is not None and tally is not None:
             scores += (self.prior.praise * tally.praise + self.prior.blame * tally.blame) / tally.spread
             is_known |= tally.has_hits
-        return Reading(scores * is_known, counts, values)
+        return Reading(scores * is_known, counts, values, damping)
 
     @cached_property
     def feature_names(self) -> list[str]:

@@ -10,15 +10,16 @@ import numpy as np
 from polcli.arrays import Ints
 from polcli.errors import InputError
 from polcli.learn.features import Grams
-from polcli.learn.model import Model, Prior
+from polcli.learn.model import Model, Prior, Restraint
 from polcli.lexicon.entries import Role
 from polcli.lexicon.matcher import Matcher, Meanings
 from polcli.lexicon.patterns import FIRST_WORD_SLOT, NO_SLOT, Patterns
 from polcli.scorers.compose import rule_named
+from polcli.text.shared import SharedText
 from polcli.text.spelling import Kind
 
 FORMAT = "polcli-model"
-VERSION = 1
+VERSION = 2
 
 
 def write_model(model: Model, file: BinaryIO) -> None:
@@ -31,10 +32,12 @@ def write_model(model: Model, file: BinaryIO) -> None:
         "bias": model.bias,
         "mixed_band": model.mixed_band,
         "trained_on": model.trained_on,
+        "restraint": model.restraint and model.restraint._asdict(),
         "prior": None,
     }
     arrays: dict[str, Any] = {name: getattr(model, name) for name in ("keys", "idf", "weights", "is_word")}
     arrays["names"] = np.frombuffer(model.names, dtype=np.uint8)
+    arrays |= {f"shared.{name}": array for name, array in model.shared._asdict().items()}
     if prior := model.prior:
         scales = {rule.name: rule.factors for rule in prior.rules}
         header["prior"] = {"praise": prior.praise, "blame": prior.blame, "rules": scales}
@@ -73,7 +76,10 @@ def _assemble(header: dict[str, Any], archive: Any) -> Model:
         rules = [rule_named(name, scales) for name, scales in saved["rules"].items()]
         _check_lexicon(patterns, meanings)
         prior = Prior(Matcher(patterns, meanings), float(saved["praise"]), float(saved["blame"]), rules)
-    band = header["mixed_band"]
+    band, restraint, shared = header["mixed_band"], None, SharedText()
+    if header["version"] > 1:
+        shared = SharedText(*(archive[f"shared.{name}"] for name in SharedText._fields))
+        restraint = header["restraint"] and Restraint(*(float(header["restraint"][name]) for name in Restraint._fields))
     return Model(
         lang=header["lang"],
         grams=Grams(**header["grams"]),
@@ -87,6 +93,8 @@ def _assemble(header: dict[str, Any], archive: Any) -> Model:
         mixed_band=band and (float(band[0]), float(band[1])),
         text_fields=tuple(header["text_fields"]),
         trained_on=header["trained_on"],
+        shared=shared,
+        restraint=restraint,
     )
 
 
@@ -123,4 +131,9 @@ def _checked(model: Model) -> Model:
     shapes = {array.shape for array in (model.keys, model.idf, model.weights, model.is_word)}
     if shapes != {(len(model.keys),)} or model.keys.dtype != np.uint64 or not np.isfinite(model.weights).all():
         raise ValueError("the arrays don't fit together")
+    hashes, lengths = model.shared
+    if hashes.dtype != np.uint64 or lengths.dtype != np.int32 or lengths.min(initial=1) < 1:
+        raise ValueError("the shared text is no list of runs")
+    if model.restraint and not min(model.restraint) > 0:
+        raise ValueError("the restraint is not above 0")
     return model

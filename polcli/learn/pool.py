@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from unicodedata import category
 
 import numpy as np
 from scipy import sparse
 
 from polcli.arrays import Bools, Floats, Growing, Hashes, Ints, offsets
-from polcli.hashing import MISSING, HashTable, hash_neighbours, mix
+from polcli.hashing import MISSING, HashTable
 from polcli.learn.digest import Digest
 from polcli.learn.features import Counts, Grams, count_features, inverse_frequencies, only_features, tf_idf
 from polcli.settings import FeatureSet
+from polcli.text.batch import Batch
 from polcli.text.language import Language
 from polcli.text.vocabulary import BREAK
 
@@ -26,16 +28,15 @@ class Pool:
     keys: Hashes
     names: list[str]
     idf: Floats
-    is_word: Bools
-    text_hashes: Hashes
+    is_word: Bools  # or emoji
 
-    def __len__(self) -> int:
-        return len(self.text_hashes)
-
-    def folds(self, count: int, seed: int) -> Ints:
-        """Equal texts share a fold, or a copy would give its twin's label away."""
-        _, distinct = np.unique(mix(self.text_hashes + np.uint64(seed % 2**64)), return_inverse=True)
-        return distinct % count
+    def rows_for(self, batch: Batch) -> sparse.csr_array:
+        """Other documents, with the same features."""
+        words, features = self.grams.words(batch), HashTable(self.keys)
+        counts = count_features(
+            words, features.find(words.hashes), features.find(self.grams.bigram_hashes(words)), len(self.keys)
+        )
+        return _matrix(counts, self.idf, self.grams)
 
     def holding(self, features: Bools) -> Bools:
         """Which documents hold any of these features."""
@@ -55,7 +56,7 @@ class _Collector:
         self.words: dict[int, str] = {}  # by feature
         self._halves = Growing(np.zeros((0, 2), dtype=np.int32))  # a bigram's unigrams; MISSING for a unigram
         self._parts: list[Counts] = []
-        self.text_hashes: list[Hashes] = []
+        self.documents = 0
         self.eligible: list[Ints] = []  # a unigram for each eligible token
 
     def add(self, digest: Digest) -> None:
@@ -63,13 +64,12 @@ class _Collector:
         unigrams, new = self.table.intern(words.hashes)
         self.words.update(enumerate(map(digest.names.__getitem__, new.tolist()), first))
         self._halves.extend(np.full((len(new), 2), MISSING))
-        pairs = hash_neighbours(words.hashes, words.tokens)
-        bigrams, new = self.table.intern(pairs if self._grams.bigrams else pairs[:0])
+        bigrams, new = self.table.intern(self._grams.bigram_hashes(words))
         self._halves.extend(unigrams[np.column_stack([words.tokens[new], words.tokens[new + 1]])])
         self._parts.append(
             Counts(*(column.copy() for column in count_features(words, unigrams, bigrams, len(self.table))))
         )
-        self.text_hashes.append(np.add.reduceat(mix(pairs), words.document_starts[:-1]))
+        self.documents += len(words.document_starts) - 1
         if len(digest.eligible):
             self.eligible.append(unigrams[words.tokens[digest.eligible & (words.tokens != BREAK)]])
 
@@ -85,7 +85,7 @@ class _Collector:
         numbers = np.full(len(self.table), MISSING, dtype=np.int32)
         numbers[kept] = np.arange(len(kept))
         bounds, features, counts = zip(
-            *(only_features(self._parts.pop(0), numbers) for _ in self.text_hashes), strict=True
+            *(only_features(self._parts.pop(0), numbers) for _ in range(len(self._parts))), strict=True
         )
         sizes = np.concatenate(list(map(np.diff, bounds)))
         return Counts(offsets(sizes).astype(np.int32), np.concatenate(features), np.concatenate(counts))
@@ -100,7 +100,7 @@ def build_pool(digests: Iterable[Digest], language: Language, features: str, gra
     collector = _Collector(grams)
     for digest in digests:
         collector.add(digest)
-    text_hashes, document_counts = np.concatenate(collector.text_hashes), collector.frequencies()
+    documents, document_counts = collector.documents, collector.frequencies()
     frequency: Ints
     if collector.eligible:
         frequency = np.bincount(np.concatenate(collector.eligible), minlength=len(document_counts))
@@ -110,15 +110,17 @@ def build_pool(digests: Iterable[Digest], language: Language, features: str, gra
         frequency[[feature for feature, word in collector.words.items() if word in stopwords or not word.isalnum()]] = 0
     else:
         # An n-gram of one document says nothing about any other.
-        frequency = document_counts * (document_counts > (len(text_hashes) >= _FEWEST_DOCUMENTS_TO_PRUNE))
+        frequency = document_counts * (document_counts > (documents >= _FEWEST_DOCUMENTS_TO_PRUNE))
     kept = _commonest(frequency, collector.table.keys, _MOST_BY_SET.get(features, MOST_FEATURES))
     counts, names = collector.take_counts(kept), collector.names(kept)
-    idf = inverse_frequencies(document_counts[kept], len(text_hashes))
-    matrix = sparse.csr_array(
-        (tf_idf(counts, idf, grams), counts.features, counts.bounds), (len(text_hashes), len(kept))
-    )
-    is_word = np.array([name.isalpha() for name in names], dtype=bool)
-    return Pool(grams, matrix, collector.table.keys[kept], names, idf, is_word, text_hashes)
+    idf = inverse_frequencies(document_counts[kept], documents)
+    is_word = np.array([name.isalpha() or (len(name) == 1 and category(name) == "So") for name in names], dtype=bool)
+    return Pool(grams, _matrix(counts, idf, grams), collector.table.keys[kept], names, idf, is_word)
+
+
+def _matrix(counts: Counts, idf: Floats, grams: Grams) -> sparse.csr_array:
+    shape = len(counts.bounds) - 1, len(idf)
+    return sparse.csr_array((tf_idf(counts, idf, grams), counts.features, counts.bounds), shape)
 
 
 def _commonest(frequency: Ints, keys: Hashes, most: int) -> Ints:

@@ -2,59 +2,54 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
-from polcli.arrays import Floats, Ints
+from polcli.arrays import Floats, Hashes, Ints
 from polcli.errors import InputError
-from polcli.learn.survey import Survey
+from polcli.hashing import mix
+from polcli.learn.survey import Measures
 from polcli.records.block import Block, shown
 from polcli.records.fields import NEGATIVE, POSITIVE, RATIO, SCORE, SELECTED, TEACHER
 from polcli.records.gold import GoldReader
 from polcli.records.scores import read_signed_confidence
 from polcli.records.texts import TextSource
 from polcli.scorers.prior import Tally
-from polcli.settings import Method, Training
+from polcli.settings import Training
+from polcli.weighing.opinions import agree
 
-MOST_POOL_RECORDS = 100_000
-MOST_POOL_TOKENS = 9_000_000
-# A teacher's readings are dear, so they go into the sample first. Many more would make it unfair.
-MOST_FAVOURED = 5000
+FOLDS = 5
+_ROUNDING = 1e-4
 
 
 @dataclass
 class Signals:
-    scores: Floats  # the scorer's signed confidence
-    targets: Floats | None  # the selected or true label's sign, or 0; None if nothing has selected yet
-    teacher: Floats  # NaN where no teacher has read the record
     tally: Tally
     sizes: Ints  # in tokens
+    text_hashes: Hashes
+    scores: Floats | None  # the scorer's signed confidence; None if the scorer is the rules or the teacher
+    ranking: Floats  # that of whichever it is
+    selected: Floats | None  # the sign to train on, or 0; None if nothing has selected yet
+    teacher: Floats  # NaN where no teacher has read the record
+    labels: Floats | None  # 1, -1, 0 for neutral, or NaN for none
     share: float | None
     lang: str
     text_fields: tuple[str, ...]
 
-    @property
-    def target_signs(self) -> Floats:
-        return np.zeros(len(self.scores)) if self.targets is None else self.targets
-
     def at(self, places: Ints) -> Self:
-        scores, targets, teacher = self.scores[places], self.target_signs[places], self.teacher[places]
-        tally, sizes = self.tally.at(places), self.sizes[places]
-        return replace(self, scores=scores, targets=targets, teacher=teacher, tally=tally, sizes=sizes)
+        columns: dict[str, Any] = {
+            name: column[places] for name, column in vars(self).items() if isinstance(column, np.ndarray)
+        }
+        return replace(self, tally=self.tally.at(places), **columns)
 
-    def sample(self, settings: Training) -> Ints:
-        """The sorted places of the records to fit on. Only self-training needs a fair sample; the rest need targets."""
-        order = np.random.default_rng(settings.seed % 2**64).permutation(len(self.sizes))
-        if settings.labels or settings.method != Method.CROSSFIT:
-            order = order[np.argsort(self.target_signs[order] == 0, kind="stable")]
-        else:
-            is_favoured = ~np.isnan(self.teacher[order])
-            is_favoured &= np.cumsum(is_favoured) <= MOST_FAVOURED
-            order = order[np.argsort(~is_favoured, kind="stable")]
-        order = order[:MOST_POOL_RECORDS]
-        sizes = np.minimum(self.sizes[order], MOST_POOL_TOKENS // 2)  # one huge record must leave room for others
-        return np.sort(order[np.cumsum(sizes) <= MOST_POOL_TOKENS])
+    def folds(self, settings: Training) -> Ints:
+        """Equal texts share a fold, or a copy would give its twin's label away."""
+        shuffled = mix(self.text_hashes + np.uint64(settings.seed % 2**64))
+        return (shuffled >> np.uint64(32)).astype(np.intp) % (settings.folds or FOLDS)
+
+    def with_measures(self, measures: Measures) -> Self:
+        return replace(self, tally=measures.tally, sizes=measures.sizes, text_hashes=measures.text_hashes)
 
 
 class SignalReader:
@@ -62,27 +57,27 @@ class SignalReader:
         self._source = source
         self._gold = GoldReader(settings.labels, settings.gold_range, "--labels") if settings.labels else None
         self._parts: list[tuple[Floats, Floats, Floats]] = []
-        self._surveys: list[tuple[Tally, Ints]] = []
+        self._measures: list[Measures] = []
         self._has_selection = False
         self._share: float | None = None
         self._languages: Counter[str] = Counter()
         self._fields: Counter[tuple[str, ...]] = Counter()
 
-    def see_survey(self, survey: Survey) -> None:
-        self._surveys.append((survey.tally, survey.sizes))
+    def see_measures(self, measures: Measures) -> None:
+        self._measures.append(measures)
 
     def see(self, block: Block) -> None:
         self._languages.update(self._source.languages(block))
         self._fields.update(self._source.fields_by_record(block))
         if self._gold:
             self._gold.see(block)
-            self._parts.append((np.zeros(len(block)), np.zeros(len(block)), np.zeros(len(block))))
-            return
         selected = _selected_signs(block)
         has_selection = block.has(SELECTED)
         self._has_selection |= has_selection
         if has_selection and not block.has(SCORE):
             scores = selected
+        elif self._gold and not all(SCORE in record for record in block.records):
+            scores = np.full(len(block), np.nan)  # the rules stand in
         else:
             block.require(SCORE, "Run pol-score and pol-select first, give --labels FIELD, or use pol-label.")
             scores = read_signed_confidence(block)
@@ -96,11 +91,13 @@ class SignalReader:
         return self._languages.total()
 
     def merge(self, later: Self) -> None:
-        """Take in the scores that another process read."""
+        """Take in what another process read."""
         self._parts += later._parts
-        self._surveys += later._surveys
+        self._measures += later._measures
         self._languages += later._languages
         self._fields += later._fields
+        if self._gold and later._gold:
+            self._gold.merge(later._gold)
 
     def signals(self) -> Signals:
         if not len(self):
@@ -108,12 +105,29 @@ class SignalReader:
                 "the input is empty, so there is nothing to train on. Check the file or the command before."
             )
         scores, selected, teacher = map(np.concatenate, zip(*self._parts, strict=True))
-        tallies, sizes = zip(*self._surveys, strict=True)
-        targets = np.nan_to_num(self._gold.signs()) if self._gold else selected if self._has_selection else None
-        lang, text_fields = self._languages.most_common(1)[0][0], self._fields.most_common(1)[0][0]
+        tally, sizes, text_hashes, by_rules = Measures.join(self._measures)
+        scores = np.where(np.isnan(scores), by_rules, scores)
+        # pol-select never crosses the boundary, so such a mark is the user's, and as sure as any.
+        scores = np.where((selected != 0) & (selected * scores <= 0), selected * (np.abs(scores).max() or 1), scores)
+        # The rules and a teacher count by themselves, unless the teacher must take the rules' place.
+        is_teachers = _are_same(scores, np.nan_to_num(teacher)) and agree(by_rules, scores)
         return Signals(
-            scores, targets, teacher, Tally.join(list(tallies)), np.concatenate(sizes), self._share, lang, text_fields
+            tally=tally,
+            sizes=sizes,
+            text_hashes=text_hashes,
+            scores=None if is_teachers or _are_same(scores, by_rules) else scores,
+            ranking=scores,
+            selected=selected if self._has_selection else None,
+            teacher=teacher,
+            labels=self._gold.signs(may_be_empty=True) if self._gold else None,
+            share=self._share,
+            lang=self._languages.most_common(1)[0][0],
+            text_fields=self._fields.most_common(1)[0][0],
         )
+
+
+def _are_same(first: Floats, second: Floats) -> bool:
+    return bool(np.abs(first - second).max() < _ROUNDING)
 
 
 def _selected_signs(block: Block) -> Floats:

@@ -1,31 +1,51 @@
-"""The one pass that training makes over the text."""
+"""The pass that training makes over the text."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from polcli.arrays import Bools, Ints
+from polcli.arrays import Bools, Floats, Hashes, Ints
+from polcli.hashing import mix
 from polcli.learn.digest import Digest
 from polcli.learn.features import Grams
 from polcli.records.block import Block
+from polcli.records.scores import rounded
 from polcli.records.texts import TextSource
 from polcli.scorers.compose import compose
 from polcli.scorers.hits import Hits
 from polcli.scorers.prior import Tally
-from polcli.scorers.rules import Lexicons, write_hits
+from polcli.scorers.rules import Lexicons, confidence_of, write_hits
 from polcli.settings import FeatureSet, Method, Scoring, Training
 from polcli.text.batch import Batch
 from polcli.text.language import language
 from polcli.text.reader import by_language, read_batch
+from polcli.text.shared import SharedText
 from polcli.text.tagger import Tag
+
+
+def with_values(hashes: Hashes, values: Floats) -> Hashes:
+    return hashes + mix(rounded(values).view(np.uint64))
+
+
+class Measures(NamedTuple):
+    """Of each record, by the rules of its own language."""
+
+    tally: Tally
+    sizes: Ints  # in tokens
+    text_hashes: Hashes
+    scores: Floats  # the rules' signed confidence
+
+    @classmethod
+    def join(cls, parts: list[Self]) -> Self:
+        tallies, *columns = zip(*parts, strict=True)
+        return cls(Tally.join(list(tallies)), *map(np.concatenate, columns))
 
 
 class Survey(NamedTuple):
     """Of one block."""
 
-    tally: Tally  # by the rules of each record's own language
-    sizes: Ints  # in tokens
+    measures: Measures
     digests: dict[str, Digest]  # by language; empty for a block of several, since a model reads all in one
 
 
@@ -34,6 +54,7 @@ class Surveyor:
     source: TextSource
     lexicons: Lexicons
     settings: Training
+    shared: SharedText = field(default_factory=SharedText)
 
     def grams(self, lang: str) -> Grams:
         return Grams(
@@ -44,34 +65,42 @@ class Surveyor:
 
     def survey(self, block: Block, *, scores: bool = False) -> Survey:
         """With `scores`, it also writes what pol-score would."""
-        tally, sizes, digests = np.zeros((len(Tally._fields), len(block))), np.zeros(len(block), dtype=np.int32), {}
+        tally, digests = np.zeros((len(Tally._fields), len(block))), {}
+        sizes, hashes, signed = np.zeros(len(block), np.int32), np.zeros(len(block), np.uint64), np.zeros(len(block))
         for code, places, part in by_language(block, self.source):
-            hits = self._hits(self._batch(part, code))
-            tally[:, places], sizes[places] = Tally.of(hits), np.diff(hits.batch.document_starts)
+            batch = self.batch(part, code)
+            hits = self.hits(batch)
+            tally[:, places], signed[places] = Tally.of(hits), confidence_of(hits)
+            sizes[places], hashes[places] = hits.batch.token_counts, hits.batch.text_hashes()
             if scores:
                 write_hits(part, hits, self.source, Scoring())
             if part is block:
-                digests[code] = Digest.of(hits.batch, self.grams(code), self._eligible(hits.batch, hits))
-        return Survey(Tally(*tally), sizes, digests)
+                digests[code] = self._digest(batch, hits)
+        hashes = with_values(hashes, signed)  # the numbers of "1 star" and "5 stars" do matter
+        return Survey(Measures(Tally(*tally), sizes, hashes, signed), digests)
 
     def digest(self, block: Block, lang: str) -> Digest:
         """For a block whose survey is not at hand, or was not in the model's language."""
-        batch = self._batch(block, lang)
-        return Digest.of(batch, self.grams(lang), self._eligible(batch))
+        batch = self.batch(block, lang)
+        return self._digest(batch, self.hits(batch))
 
-    def _batch(self, block: Block, lang: str) -> Batch:
-        return read_batch(block, self.source, self.lexicons.tokenizers[lang])
+    def batch(self, block: Block, lang: str) -> Batch:
+        return self.shared.removed_from(read_batch(block, self.source, self.lexicons.tokenizers[lang]))
 
-    def _hits(self, batch: Batch) -> Hits:
+    def hits(self, batch: Batch) -> Hits:
         return compose(batch, self.lexicons.matcher(batch.vocabulary.language.code))
 
-    def _eligible(self, batch: Batch, hits: Hits | None = None) -> Bools | None:
-        """Only one feature set needs the rules' hits, so they are found here if they are not at hand."""
+    def _digest(self, batch: Batch, hits: Hits) -> Digest:
+        """The papers' models hold no lexicon, so they can't tell a site's text from the reviewer's."""
+        is_cut = self.settings.method == Method.CROSSFIT or self.settings.features == FeatureSet.LEXICON
+        batch = hits.batch if is_cut else batch
+        return Digest.of(batch, self.grams(batch.vocabulary.language.code), self._eligible(batch, hits))
+
+    def _eligible(self, batch: Batch, hits: Hits) -> Bools | None:
         if self.settings.features == FeatureSet.ADJ600:
             return np.isin(batch.all_tags(), (Tag.ADJ, Tag.ADV))
         if self.settings.features != FeatureSet.LEXICON:
             return None
-        hits = self._hits(batch) if hits is None else hits
         eligible = np.zeros(len(batch.tokens), dtype=bool)
         eligible[hits.spans.start[(hits.spans.end - hits.spans.start == 1) & (hits.grades != 0)]] = True
         return eligible

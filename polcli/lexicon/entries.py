@@ -40,6 +40,7 @@ class Role(IntEnum):
     COMMENT = auto()
     THAN_THIS = auto()
     REPLY = auto()
+    FOOTER = auto()
     TRANSLATION = auto()
     UNTICKED = auto()
     TICKED = auto()

@@ -6,12 +6,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from polcli.arrays import Bools, Floats, Ints, grouped, offsets, sort_order
+from polcli.arrays import Bools, Floats, Ints, counts_before, grouped, sort_order
 from polcli.lexicon.entries import Entry, Lexicon, Role
 from polcli.lexicon.overlaps import Overlaps
 from polcli.lexicon.patterns import FIRST_WORD_SLOT, NO_SLOT, Patterns, compile_patterns
 from polcli.lexicon.search import PatternSearch
 from polcli.text.batch import Batch
+from polcli.text.cut import Cut
 from polcli.text.language import Language
 
 WEAK_GRADE = 1.0
@@ -58,9 +59,10 @@ class Spans:
     def __getitem__(self, which: Ints | Bools | slice) -> "Spans":
         return Spans(self.start[which], self.end[which], self.entry[which])
 
-    def moved(self, positions: Ints) -> "Spans":
-        """`positions` gives each token's new place, and last of all their count."""
-        return Spans(positions[self.start], positions[self.end], self.entry)
+    def after(self, cut: Cut) -> "Spans":
+        """A match that lost its first word is gone."""
+        stay = np.flatnonzero(cut.kept.take(self.start))
+        return Spans(cut.moved(self.start.take(stay)), cut.moved(self.end.take(stay)), self.entry.take(stay))
 
 
 @dataclass(frozen=True)
@@ -80,14 +82,10 @@ class Matches:
         runs = [(self._role_bounds[role], self._role_bounds[role + 1]) for role in roles]
         return self._operators[slice(*runs[0]) if len(runs) == 1 else np.concatenate([np.arange(*run) for run in runs])]
 
-    def keeping(self, kept: Bools) -> "Matches":
-        """For a batch of only these tokens. A match that lost its first word is gone."""
-        positions = np.zeros(len(kept) + 1, dtype=np.int32)
-        np.cumsum(kept, out=positions[1:])
-        graded, stays = self.graded[kept[self.graded.start]], kept[self._operators.start]
-        role_bounds = offsets(stays)[self._role_bounds].tolist()
-        operators = self._operators[stays].moved(positions)
-        return Matches(graded.moved(positions), operators, role_bounds, self.words[kept], self.word_roles)
+    def after(self, cut: Cut) -> "Matches":
+        role_bounds = counts_before(cut.kept.take(self._operators.start))[self._role_bounds].tolist()
+        graded, operators = self.graded.after(cut), self._operators.after(cut)
+        return Matches(graded, operators, role_bounds, self.words[cut.kept], self.word_roles)
 
 
 class Matcher:

@@ -20,13 +20,14 @@ class Overlaps:
     _word_counts: cython.uchar[::1]
     _ranks: cython.longlong[::1]
     _is_graded: cython.uchar[::1]
-    _uses_up_operators: cython.uchar[::1]
-    _is_marker: cython.uchar[::1]
+    _claims: cython.uchar[::1]  # it uses up the operators that have fewer words than this
 
     def __init__(self, widths: Ints, word_counts: Ints, ranks: Ints, roles: Ints, uses_up: Bools) -> None:
-        self._widths, self._word_counts = view(widths, np.int32), view(word_counts, np.uint8)
+        self._widths = view(widths, np.int32)
         self._ranks, self._is_graded = view(ranks, np.int64), view(roles == Role.GRADED, np.bool_)
-        self._uses_up_operators, self._is_marker = view(uses_up, np.bool_), view(np.isin(roles, MARKERS), np.bool_)
+        is_marker = np.isin(roles, MARKERS)
+        self._claims = view(word_counts * np.where(roles == Role.GRADED, uses_up, ~is_marker), np.uint8)
+        self._word_counts = view(np.where(is_marker, 255, word_counts), np.uint8)  # no match is longer than a marker
 
     def winners(self, found_variants: Ints, found_starts: Ints, length: cython.Py_ssize_t) -> tuple[Ints, Ints]:
         """The graded matches that count, and the operators. Each token keeps one grade, but may have several roles."""
@@ -45,9 +46,7 @@ class Overlaps:
 
         for index in range(operator_count):
             variant = variants[operators[index]]
-            self._claim(
-                longest, variant, starts[operators[index]], self._word_counts[variant] * (not self._is_marker[variant])
-            )
+            self._claim(longest, variant, starts[operators[index]])
         for index in range(graded_count):
             match = graded[index]
             variant, start = variants[match], starts[match]
@@ -63,20 +62,18 @@ class Overlaps:
             if self._holds(best, match, variant, start):
                 graded[won] = match
                 won += 1
-                self._claim(longest, variant, start, self._word_counts[variant] * self._uses_up_operators[variant])
+                self._claim(longest, variant, start)
         left: cython.Py_ssize_t = 0
         for index in range(operator_count):
             match = operators[left] = operators[index]
-            left += self._is_marker[variants[match]] or self._is_longest(longest, variants[match], starts[match])
+            left += self._is_longest(longest, variants[match], starts[match])
         return columns[0, :won], columns[1, :left]
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def _claim(
-        self, longest: cython.uchar[::1], variant: cython.int, start: cython.int, words: cython.uchar
-    ) -> cython.void:
+    def _claim(self, longest: cython.uchar[::1], variant: cython.int, start: cython.int) -> cython.void:
         for position in range(start, start + self._widths[variant]):
-            longest[position] = max(longest[position], words)
+            longest[position] = max(longest[position], self._claims[variant])
 
     @cython.cfunc
     @cython.exceptval(check=False)

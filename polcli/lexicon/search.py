@@ -15,6 +15,7 @@ from polcli.text.batch import Batch
 from polcli.text.spelling import Kind
 from polcli.text.vocabulary import Vocabulary
 
+_FAILED = cython.declare(cython.int, -1)  # in place of a candidate's position
 _EDGE = cython.declare(cython.int, EDGE)
 _FIRST_TAG_SLOT = cython.declare(cython.int, FIRST_TAG_SLOT)
 _FIRST_WORD_SLOT = cython.declare(cython.int, FIRST_WORD_SLOT)
@@ -48,7 +49,8 @@ class PatternSearch:
     _entry_tags: cython.int[::1]
     _has_tags: cython.uchar[::1]
     _anchor_places: cython.uchar[::1]
-    _is_its_anchor: cython.uchar[::1]  # so that no word is left to test
+    _anchor_widths: cython.uchar[::1]
+    _has_more_slots: cython.uchar[::1]  # than its anchor
     _steps: cython.schar[::1]  # from the anchor to the slot that is tested first
     _sketches: cython.ulonglong[::1]  # of that slot: a bit for each of its words, by the word's number modulo 64
 
@@ -67,7 +69,7 @@ class PatternSearch:
         self._first_words, self._entry_tags = view(first_words, np.uint8), view(entry_tags, np.int32)
         anchors = self._anchors = Anchors(patterns, len(kinds))
         self._anchor_places = view(anchors.places, np.uint8)
-        self._is_its_anchor = (lengths == anchors.widths).data
+        self._anchor_widths, self._has_more_slots = view(anchors.widths, np.uint8), (lengths > anchors.widths).data
         is_tag_slot = (patterns.slots >= FIRST_TAG_SLOT) & (patterns.slots < FIRST_WORD_SLOT)
         self._has_tags = (is_tag_slot.any(axis=1) | (entry_tags != 0)).data
         self._steps = view(anchors.next_places - anchors.places, np.int8)
@@ -85,25 +87,11 @@ class PatternSearch:
         vocabulary = batch.vocabulary
         type_words = vocabulary.table(self, lambda new: self._number_types(vocabulary, new))
         anchored = self._anchors.find(type_words, batch.tokens)
-        words: cython.int[::1] = anchored.words.data
         candidates = self._candidates(anchored)
-        found: cython.int[:, ::1] = candidates.data
-        used: cython.Py_ssize_t = 0
-        for index in range(len(found)):
-            variant = found[index, 0]
-            start = found[index, 1] - self._anchor_places[variant]
-            if not self._is_its_anchor[variant]:
-                place, length = 0, self._lengths[variant]
-                if start < 0 or start + length > len(words):
-                    continue
-                while place < length and self._fits(self._slots[variant, place], words[start + place]):
-                    place += 1
-                if place < length:
-                    continue
-            found[used, 0], found[used, 1] = variant, start + self._first_words[variant]
-            used += 1
-        matches = self._drop_wrong_tags(batch, candidates[:used], senses) if batch.is_tagged else candidates[:used]
-        return Found(anchored.words, *matches.T.copy())
+        self._test_words(anchored.words, candidates)
+        if batch.is_tagged:
+            self._test_tags(batch, candidates, senses)
+        return Found(anchored.words, *self._passed(candidates))
 
     def _candidates(self, anchored: Anchored) -> Ints:
         """Rows of a variant and the position of its anchor, without those that the sketch rules out."""
@@ -125,6 +113,47 @@ class PatternSearch:
                 used += self._sketches[variant] >> (words[tested] & 63) & 1
         return np.asarray(rows)[:used]
 
+    def _those_with(self, flags: cython.uchar[::1], candidates: Ints) -> Ints:
+        """The candidates that have not failed, and whose variant has this flag."""
+        found: cython.int[:, ::1] = candidates.data
+        result = np.empty(len(found) + 1, dtype=np.int32)
+        chosen: cython.int[::1] = result.data
+        count: cython.Py_ssize_t = 0
+        for index in range(len(found)):
+            chosen[count] = index
+            count += flags[found[index, 0]] & (found[index, 1] != _FAILED)
+        return result[:count]
+
+    def _test_words(self, word_numbers: Ints, candidates: Ints) -> None:
+        words: cython.int[::1] = word_numbers.data
+        found: cython.int[:, ::1] = candidates.data
+        chosen: cython.int[::1] = self._those_with(self._has_more_slots, candidates).data
+        for number in range(len(chosen)):
+            index = chosen[number]
+            variant = found[index, 0]
+            anchor, length = self._anchor_places[variant], self._lengths[variant]
+            start: cython.Py_ssize_t = found[index, 1] - anchor
+            place: cython.Py_ssize_t = 0
+            if start >= 0 and start + length <= len(words):
+                while place < length and (
+                    0 <= place - anchor < self._anchor_widths[variant]
+                    or self._fits(self._slots[variant, place], words[start + place])
+                ):
+                    place += 1
+            found[index, 1] = found[index, 1] if place == length else _FAILED
+
+    def _passed(self, candidates: Ints) -> tuple[Ints, Ints]:
+        """Their variants, and the positions of their first words."""
+        found: cython.int[:, ::1] = candidates.data
+        result = np.empty((2, len(found) + 1), dtype=np.int32)
+        columns: cython.int[:, ::1] = result.data
+        count: cython.Py_ssize_t = 0
+        for index in range(len(found)):
+            variant = columns[0, count] = found[index, 0]
+            columns[1, count] = found[index, 1] - self._anchor_places[variant] + self._first_words[variant]
+            count += found[index, 1] != _FAILED
+        return result[0, :count], result[1, :count]
+
     @cython.cfunc
     @cython.exceptval(check=False)
     def _fits(self, slot: cython.int, word: cython.int) -> cython.bint:
@@ -135,33 +164,28 @@ class PatternSearch:
             matches += self._slot_words[index] == word
         return matches > 0
 
-    def _drop_wrong_tags(self, batch: Batch, matches: Ints, senses: cython.bint) -> Ints:
-        """From rows of a variant and the position of its first word."""
-        found: cython.int[:, ::1] = matches.data
-        tests: cython.int[:, ::1] = np.empty((len(found) // 2 + 1, 3), dtype=np.int32).data  # match, position, tags
+    def _test_tags(self, batch: Batch, candidates: Ints, senses: cython.bint) -> None:
+        found: cython.int[:, ::1] = candidates.data
+        chosen: cython.int[::1] = self._those_with(self._has_tags, candidates).data
+        tests: cython.int[:, ::1] = np.empty((len(chosen) + 1, 3), dtype=np.int32).data  # candidate, position, tags
         count: cython.Py_ssize_t = 0
-        for match in range(len(found)):
-            variant = found[match, 0]
-            if not self._has_tags[variant]:
-                continue
+        for number in range(len(chosen)):
+            index = chosen[number]
+            variant = found[index, 0]
             if count + self._lengths[variant] > len(tests):
                 tests = np.pad(tests, ((0, count + self._lengths[variant]), (0, 0))).data
             for place in range(self._lengths[variant]):
-                slot, step = self._slots[variant, place], place - self._first_words[variant]
-                allowed: cython.int = self._entry_tags[variant] if senses and step == 0 else 0
+                slot = self._slots[variant, place]
+                allowed: cython.int = self._entry_tags[variant] if senses and place == self._first_words[variant] else 0
                 if _FIRST_TAG_SLOT <= slot < _FIRST_WORD_SLOT:
                     allowed = 1 << (slot - _FIRST_TAG_SLOT)
-                tests[count, 0], tests[count, 1], tests[count, 2] = match, found[match, 1] + step, allowed
+                tests[count, 0], tests[count, 1] = index, found[index, 1] - self._anchor_places[variant] + place
+                tests[count, 2] = allowed
                 count += allowed != 0
         tags: cython.schar[::1] = batch.tags(np.asarray(tests)[:count, 1]).data
         for test in range(count):
             if not tests[test, 2] >> tags[test] & 1:
-                found[tests[test, 0], 0] = -1
-        count = 0
-        for match in range(len(found)):
-            found[count, 0], found[count, 1] = found[match, 0], found[match, 1]
-            count += found[match, 0] >= 0
-        return matches[:count]
+                found[tests[test, 0], 1] = _FAILED
 
 
 def _sketches(patterns: Patterns) -> Ints:

@@ -1,7 +1,7 @@
 """Read true labels, however they are spelled."""
 
 import re
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -38,10 +38,12 @@ class GoldReader:
         self.scale = "words"
         self._tops: set[float] = set()
         self._source = self._found = ""
+        self._has_field = False
 
     def see(self, block: Block) -> None:
         if block.records and not self._source:
             self._source, self._found = block.source, field_names(block.records[0])
+        self._has_field = self._has_field or block.has(self._field)
         rows = [self._parse(block, index, value) for index, value in enumerate(block.values(self._field))]
         self._parts.append(np.array(rows).reshape(-1, 2))
 
@@ -63,12 +65,19 @@ class GoldReader:
                 )
         return self._read[text]
 
-    def signs(self) -> Floats:
-        """1, -1, 0 for neutral, or NaN for none."""
+    def merge(self, later: Self) -> None:
+        """Take in what another process read."""
+        self._parts += later._parts
+        self._tops |= later._tops
+        self._has_field |= later._has_field
+        self._source, self._found = self._source or later._source, self._found or later._found
+
+    def signs(self, may_be_empty: bool = False) -> Floats:
+        """1, -1, 0 for neutral, or NaN for none. Even a field that `may_be_empty` must be there."""
         words, numbers = np.concatenate(self._parts).T
         values = np.unique(numbers[~np.isnan(numbers)]).tolist()
         if not values:
-            if np.isnan(words).all():
+            if np.isnan(words).all() and not (may_be_empty and self._has_field):
                 where = (
                     f"{self._source}: no record has a label in" if self._source else "the input is empty, so it has no"
                 )

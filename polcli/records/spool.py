@@ -26,8 +26,17 @@ class Packed(NamedTuple):
     def of(cls, block: Block) -> Self:
         return cls(encode(block.records), block.source, np.array(block.lines, dtype=np.int64))
 
+    @classmethod
+    def join(cls, parts: list[Self]) -> Self:
+        return cls(b"".join(part.data for part in parts), parts[0].source, np.concatenate([p.lines for p in parts]))
+
     def block(self) -> Block:
         return Block(parse_own(self.data), self.source, self.lines.tolist())
+
+    def subset(self, indices: Ints) -> Self:
+        """Without parsing the other records."""
+        rows = self.data.split(b"\n")
+        return type(self)(b"".join(rows[index] + b"\n" for index in indices.tolist()), self.source, self.lines[indices])
 
 
 def places_within(places: Ints, first: int, count: int) -> Ints:
@@ -75,9 +84,16 @@ class Spool:
 
     def sample(self, places: Ints) -> Iterator[tuple[Ints, Block]]:
         """The records at these sorted places, a block at a time, each with its share of the places."""
+        return ((wanted, packed.block()) for wanted, packed in self._packed_sample(places))
+
+    def block_at(self, places: Ints) -> Block:
+        """The records at these sorted places, all at once."""
+        return Packed.join([packed for _, packed in self._packed_sample(places)]).block()
+
+    def _packed_sample(self, places: Ints) -> Iterator[tuple[Ints, Packed]]:
         for span, stored, source, lines in self._blocks:
             if len(wanted := places_within(places, span.start, len(lines))):
-                yield wanted, self._read(stored, source, lines).block().subset((wanted - span.start).tolist())
+                yield wanted, self._read(stored, source, lines).subset(wanted - span.start)
 
     def in_order(self, order: Ints) -> Iterator[Block]:
         """The records at the places `order`, numbered from 1."""

@@ -92,6 +92,8 @@ RULES = [
     # Sentences to the document
     Rule("sarcasm", "oh *brilliant*, it is useless", lambda s: discourse.ironic(s.hits), Scale(-0.5, 1)),
     Rule("conclusion", "overall, *good*", lambda s: s.rest_of_sentence(Role.CONCLUSION), Scale(2, 1.5)),
+    Rule("opening", "*sturdy*, and cheap", lambda s: discourse.opening(s.hits), Scale(1.3, 1.3)),
+    Rule("verdict", "ugly, a *waste of money*", lambda s: discourse.verdicts_among_others(s.hits), Scale(1.3, 1.3)),
     Rule("narration", "he is a *brilliant* thief", lambda s: contexts.narration(s.hits), Scale(0.7, 0.4)),
     Rule("middle", "a hit far from the start and the end", lambda s: contexts.middle(s.hits), Scale(0.65, 0.65)),
     Rule("repeat", "sturdy lid, *sturdy* base", lambda s: contexts.repeats(s.hits), Scale(0.45, 0.4)),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from polcli.arrays import Floats, Ints, spans, totals
+from polcli.arrays import Ints
 from polcli.lexicon.entries import Role
 from polcli.scorers.contexts import CLEAR_GRADE
 from polcli.scorers.hits import Hits
@@ -10,13 +10,14 @@ from polcli.scorers.markers import documents_at, headings, sentence_around
 from polcli.text.vocabulary import BREAK
 
 _LEAST_REVERSAL = 1.5  # the weight of an update that overturns a review
+_SHORT_REVIEW = 100  # in tokens
 _NONE = np.zeros(0, dtype=np.intp)
 
 
 def _between(hits: Hits, starts: Ints, ends: Ints) -> Ints:
     """The hits that start in any of these ranges of positions."""
-    firsts = hits.before[starts]
-    return np.unique(spans(firsts, hits.before[ends] - firsts))
+    ranges = set(zip(hits.before[starts].tolist(), hits.before[ends].tolist(), strict=True))
+    return np.array(sorted({hit for first, last in ranges for hit in range(first, last)}), dtype=np.intp)
 
 
 def answered(hits: Hits, *roles: Role) -> Ints:
@@ -37,9 +38,27 @@ def denied(hits: Hits) -> Ints:
     last = np.maximum(hits.before[denials] - 1, 0)
     ends = hits.spans.end[last]
     is_near = (ends < denials) & (denials <= ends + 2) & (hits.documents[last] == documents_at(batch, denials))
-    is_label = batch.vocabulary.is_word(":")[batch.tokens[ends]]
-    is_label |= np.isin(ends, headings(batch, hits.matches, Role.HEADING).end)
-    return np.union1d(last[is_near & is_label], answered(hits, Role.DENIAL))
+    found = set(answered(hits, Role.DENIAL).tolist())
+    if is_near.any():
+        is_colon, heading_ends = batch.vocabulary.is_word(":"), set(headings(batch, hits.matches, Role.HEADING).end)
+        near = zip(last[is_near].tolist(), ends[is_near], strict=True)
+        found.update(hit for hit, end in near if is_colon[batch.tokens[end]] or end in heading_ends)
+    return np.array(sorted(found), dtype=np.intp)
+
+
+def opening(hits: Hits) -> Ints:
+    """The first of several. A short review leads with its conclusion, and a long one with its story."""
+    return hits.bounds[:-1][(np.diff(hits.bounds) > 1) & (np.diff(hits.batch.document_starts) < _SHORT_REVIEW)]
+
+
+def verdicts(hits: Hits) -> Ints:
+    """Clear phrases, such as "waste of money". A single word, such as "great", is as often said of a detail."""
+    return np.flatnonzero((hits.spans.end - hits.spans.start > 1) & (np.abs(hits.grades) >= CLEAR_GRADE))
+
+
+def verdicts_among_others(hits: Hits) -> Ints:
+    found = verdicts(hits)
+    return found[np.diff(hits.bounds)[hits.documents[found]] > 1]
 
 
 def ironic(hits: Hits) -> Ints:
@@ -47,13 +66,18 @@ def ironic(hits: Hits) -> Ints:
     frames = hits.matches.of(Role.IRONY)
     if not len(frames):
         return _NONE
-    framed, count = _between(hits, frames.start, frames.end), len(hits.batch)
-    others: Floats = hits.weights.copy()
+    framed = _between(hits, frames.start, frames.end)
+    others = np.append(hits.weights, 0)
     others[framed] = 0
-    is_bitter = totals(hits.documents, others, count) <= -CLEAR_GRADE
-    is_bitter[hits.documents[others >= 1]] = False
-    is_bitter[documents_at(hits.batch, hits.matches.of(Role.CONTRAST, Role.CONCESSION).start)] = False
-    return np.asarray(framed[is_bitter[hits.documents[framed]]])
+    documents = np.unique(hits.documents[framed])
+    # Every second range between these edges is one of those documents.
+    edges = np.column_stack([hits.bounds[documents], hits.bounds[documents + 1]]).ravel()
+    is_bitter = np.zeros(len(hits.batch), dtype=bool)
+    sums, most = np.add.reduceat(others, edges)[::2], np.maximum.reduceat(others, edges)[::2]
+    is_bitter[documents] = (sums <= -CLEAR_GRADE) & (most < 1)
+    if is_bitter.any():
+        is_bitter[documents_at(hits.batch, hits.matches.of(Role.CONTRAST, Role.CONCESSION).start)] = False
+    return framed[is_bitter[hits.documents[framed]]]
 
 
 def superseded(hits: Hits) -> Ints:

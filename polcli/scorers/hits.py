@@ -7,7 +7,7 @@ from typing import Any
 import cython
 import numpy as np
 
-from polcli.arrays import Floats, Ints, totals, view
+from polcli.arrays import Floats, Ints, counts_before, totals, view
 from polcli.lexicon.matcher import Matcher, Spans
 from polcli.scorers.site_text import without_site_text
 from polcli.text.batch import Batch
@@ -29,7 +29,9 @@ class Hits:
         self.grades = self.meanings.grade.take(self.spans.entry)
         self.fixed = self.meanings.fixed.take(self.spans.entry)
         self.weights = self.grades.copy()
-        self.before = _counts_before(self.spans.start, len(batch.tokens))  # for each position, the hits before it
+        is_start = np.zeros(len(batch.tokens), dtype=np.bool_)
+        is_start[self.spans.start] = True
+        self.before = counts_before(is_start)  # for each position, the hits before it
         self.bounds = self.before.take(batch.document_starts)  # each document's first hit, and last of all the count
         self.documents = np.repeat(np.arange(len(batch)), np.diff(self.bounds))
         self._rules: dict[str, int] = {}
@@ -109,16 +111,3 @@ class Hits:
         ]
         bounds = pairwise(self.bounds.tolist())
         return [[item for item in items[first:last] if item["grade"] or item["weight"]] for first, last in bounds]
-
-
-def _counts_before(positions: Ints, length: cython.Py_ssize_t) -> Ints:
-    marks = np.zeros(length + 1, dtype=np.uint8)
-    marks[positions] = 1
-    is_start: cython.uchar[::1] = marks.data
-    result = np.empty(length + 1, dtype=np.int32)
-    counts: cython.int[::1] = result.data
-    count: cython.int = 0
-    for position in range(len(counts)):
-        counts[position] = count
-        count += is_start[position]
-    return result

@@ -1,14 +1,19 @@
+# cython: boundscheck=False, wraparound=False
 """Where the markers of review sites, such as "Response from the owner" or "Update:", stand."""
 
+import cython
 import numpy as np
 
-from polcli.arrays import Ints
+from polcli.arrays import Ints, view
 from polcli.lexicon.entries import Role
 from polcli.lexicon.matcher import Matches, Spans
 from polcli.text.batch import Batch
 from polcli.text.spelling import Kind
 
-_LONGEST_DATE = 8  # in tokens
+_LONGEST_DATE = cython.declare(cython.int, 7)  # in tokens
+_WORD = cython.declare(cython.int, Kind.WORD)
+_PAUSE = cython.declare(cython.int, Kind.PAUSE)
+_END = cython.declare(cython.int, Kind.END)
 
 
 def documents_at(batch: Batch, positions: Ints) -> Ints:
@@ -26,10 +31,20 @@ def headings(batch: Batch, matches: Matches, role: Role) -> Spans:
     markers = matches.of(role)
     if not len(markers):
         return markers
-    kinds, is_comma = batch.vocabulary.kinds, batch.vocabulary.is_word(",")
-    before = batch.tokens[markers.start - 1]
-    after = batch.tokens.take(markers.end[:, None] + np.arange(_LONGEST_DATE), mode="clip")
-    closers = after[np.arange(len(after)), ((kinds[after] >= Kind.PAUSE) & ~is_comma[after]).argmax(axis=1)]
-    is_closed = np.isin(kinds[closers], (Kind.PAUSE, Kind.BREAK)) & ~is_comma[closers]
-    markers = markers[(kinds[before] != Kind.WORD) & is_closed]
-    return markers[np.argsort(markers.start, kind="stable")]
+    kinds: cython.uchar[::1] = batch.vocabulary.kinds.data
+    is_comma: cython.uchar[::1] = batch.vocabulary.is_word(",").data
+    tokens: cython.int[::1] = view(batch.tokens, np.int32)
+    starts: cython.int[::1] = view(markers.start, np.int32)
+    ends: cython.int[::1] = view(markers.end, np.int32)
+    found = []
+    for index in range(len(starts)):
+        position = ends[index]  # a BREAK ends the batch
+        while position < ends[index] + _LONGEST_DATE and (
+            kinds[tokens[position]] < _PAUSE or is_comma[tokens[position]]
+        ):
+            position += 1
+        closer = kinds[tokens[position]]
+        is_closed: cython.bint = closer >= _PAUSE and closer != _END and not is_comma[tokens[position]]
+        if is_closed and kinds[tokens[starts[index] - 1]] != _WORD:
+            found.append((starts[index], index))
+    return markers[np.array([index for _, index in sorted(found)], dtype=np.intp)]

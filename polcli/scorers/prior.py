@@ -9,7 +9,6 @@ from polcli.scorers.hits import Hits
 
 # Added to the sum of squares, so that one weak hit is not as sure as one strong hit.
 _DOUBT = 4.0
-LOG_ODDS_PER_UNIT = 2.3  # much the same in every tuning domain
 
 
 class Tally(NamedTuple):
@@ -24,10 +23,6 @@ class Tally(NamedTuple):
 
     def at(self, places: Ints) -> Self:
         return type(self)(*(column[places] for column in self))
-
-    @property
-    def log_odds(self) -> Floats:
-        return LOG_ODDS_PER_UNIT * (self.praise - self.blame) / self.spread
 
     @property
     def has_hits(self) -> Bools:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from polcli.arrays import Floats
 from polcli.lexicon.entries import Lexicon, Role
 from polcli.lexicon.formats import load_lexicon
 from polcli.lexicon.matcher import Matcher
@@ -64,14 +65,20 @@ def score_block(block: Block, source: TextSource, lexicons: Lexicons, settings: 
         write_hits(part, hits, source, settings)
 
 
+def confidence_of(hits: Hits) -> Floats:
+    """That of --compose, with the score's sign."""
+    return rounded(hits.scores()) / np.sqrt(np.maximum(hits.batch.word_counts, 1))
+
+
 def write_hits(block: Block, hits: Hits, source: TextSource, settings: Scoring) -> None:
     scores = rounded(hits.scores())
     labels = labels_of(scores)
     if settings.tie is not None:
         for index in np.flatnonzero((scores == 0) & (hits.batch.token_counts > 0)).tolist():
             labels[index] = settings.tie
-    words = np.maximum(hits.batch.word_counts, 1)
-    write_scores(block, scores, np.abs(scores) / (np.sqrt(words) if settings.level == Level.COMPOSE else words), labels)
+    per_word = scores / np.maximum(hits.batch.word_counts, 1)
+    confidence = confidence_of(hits) if settings.level == Level.COMPOSE else per_word
+    write_scores(block, scores, np.abs(confidence), labels)
     block.write(HITS, hits.counts().tolist())
     if settings.explain:
         write_evidence(block, hits.evidence(), source)

@@ -1,32 +1,48 @@
-"""Find the tokens that are not the reviewer's words: replies, unticked options, originals, and non-answers."""
+# cython: boundscheck=False, wraparound=False
+"""Find the tokens that are not the reviewer's words: replies, footers, unticked options, originals, and non-answers."""
 
+import cython
 import numpy as np
 
-from polcli.arrays import Bools, Ints, owners, spans, totals
+from polcli.arrays import Ints, view
 from polcli.lexicon.entries import Role
 from polcli.lexicon.matcher import Matches
 from polcli.scorers.markers import documents_at, headings, sentence_around
 from polcli.text.batch import Batch
+from polcli.text.cut import mark_ranges
 from polcli.text.spelling import Kind
 
-_LONGEST_NON_ANSWER = 30  # in tokens
+_LONGEST_BUTTONS = 10  # in tokens
 
 Ranges = tuple[Ints, Ints]
 
 
 def without_site_text(batch: Batch, matches: Matches) -> tuple[Batch, Matches]:
-    """Non-answers go last, since a reply may follow one."""
-    for finders in ((_replies, _originals, _unticked), (_non_answers,)):
-        starts, ends = map(np.concatenate, zip(*(find(batch, matches) for find in finders), strict=True))
-        if len(starts):
-            kept = batch.outside(starts, ends)
-            batch, matches = batch.keeping(kept), matches.keeping(kept)
-    return batch, matches
+    found = [find(batch, matches) for find in (_replies, _footers, _originals, _unticked)]
+    starts, ends = map(np.concatenate, zip(*found, strict=True))
+    empty = _non_answers(batch, matches, (starts, ends))
+    if not len(starts) and not len(empty):
+        return batch, matches
+    bounds = batch.document_starts
+    cut = batch.cut(np.append(starts, bounds[empty]), np.append(ends, bounds[empty + 1]))
+    return batch.without(cut), matches.after(cut)
 
 
 def _replies(batch: Batch, matches: Matches) -> Ranges:
     starts = headings(batch, matches, Role.REPLY).start
     return starts, batch.document_starts[documents_at(batch, starts) + 1]
+
+
+def _footers(batch: Batch, matches: Matches) -> Ranges:
+    """With the names of the buttons that follow them. Some sites put the same words above the review."""
+    starts = matches.of(Role.FOOTER).start
+    if not len(starts):
+        return starts, starts
+    documents = documents_at(batch, starts)
+    ends = batch.document_starts[documents + 1]
+    sentence_starts, sentence_ends = sentence_around(batch, starts)
+    is_last = (sentence_starts > batch.document_starts[documents]) & (ends - sentence_ends <= _LONGEST_BUTTONS)
+    return starts[is_last], ends[is_last]
 
 
 def _originals(batch: Batch, matches: Matches) -> Ranges:
@@ -46,17 +62,23 @@ def _unticked(batch: Batch, matches: Matches) -> Ranges:
     return np.append(empty.start, ticks.start), np.append(ends, ticks.end)
 
 
-def _non_answers(batch: Batch, matches: Matches) -> Ranges:
-    """The texts that hold nothing but such markers and punctuation."""
+def _non_answers(batch: Batch, matches: Matches, others: Ranges) -> Ints:
+    """The documents in which the reviewer wrote nothing but such markers and punctuation."""
     markers = matches.of(Role.NON_ANSWER, Role.DENIAL)
-    documents = np.unique(documents_at(batch, markers.start))
-    starts, ends = batch.document_starts[documents], batch.document_starts[documents + 1]
-    is_short = ends - starts <= _LONGEST_NON_ANSWER
-    starts, ends = starts[is_short], ends[is_short]
-    if not len(starts):
-        return starts, ends
-    positions = spans(starts, ends - starts)
-    says_more: Bools = batch.vocabulary.kinds[batch.tokens[positions]] <= Kind.SYMBOL
-    says_more &= ~np.isin(positions, spans(markers.start, markers.end - markers.start))
-    is_empty = totals(owners(ends - starts), says_more, len(starts)) == 0
-    return starts[is_empty], ends[is_empty]
+    if not len(markers):
+        return markers.start
+    is_excused = np.zeros(len(batch.tokens), dtype=np.bool_)
+    mark_ranges(is_excused, np.append(markers.start, others[0]), np.append(markers.end, others[1]), True)
+    excused: cython.uchar[::1] = is_excused.data
+    says_something: cython.uchar[::1] = (batch.vocabulary.kinds <= Kind.SYMBOL).data
+    tokens: cython.int[::1] = view(batch.tokens, np.int32)
+    starts: cython.Py_ssize_t[::1] = view(batch.document_starts, np.intp)
+    document: cython.Py_ssize_t
+    empty = []
+    for document in set(documents_at(batch, markers.start).tolist()):
+        position = starts[document]
+        while position < starts[document + 1] and (excused[position] or not says_something[tokens[position]]):
+            position += 1
+        if position == starts[document + 1]:
+            empty.append(document)
+    return np.array(empty, dtype=np.intp)

@@ -6,18 +6,43 @@ import numpy as np
 
 from polcli.arrays import Floats, Ints
 from polcli.errors import InputError, UsageError
+from polcli.records.block import Block
 from polcli.records.gold import GoldReader
 from polcli.records.jsonl import parse
 from polcli.records.scores import DECIMALS
 from polcli.records.sources import read_lines
+from polcli.records.texts import TextSource
+from polcli.scorers.compose import compose
+from polcli.scorers.prior import Tally
+from polcli.scorers.rules import Lexicons
 from polcli.settings import Selection, path_of
+from polcli.text.reader import by_language, read_batch
+from polcli.weighing.constants import constants_for
+from polcli.weighing.logistic import probability
+from polcli.weighing.verdicts import Verdicts
+from polcli.weighing.weighing import Weighing
 
-_MOST_FITTED = 4000
+_MOST_FITTED = 2000
 
 
 def fitted_places(count: int) -> Ints:
     """The records that the share is estimated from."""
     return np.sort(np.random.default_rng(0).permutation(count)[:_MOST_FITTED])
+
+
+def estimated_share(signed: Floats, block: Block, source: TextSource, lexicons: Lexicons) -> float:
+    """From the scorer's signed confidence in these records, and the rules: the learner's first weighing."""
+    code, places, part = max(by_language(block, source), key=lambda language: len(language[1]))
+    signed = signed[places]
+    hits = compose(read_batch(part, source, lexicons.tokenizers[code]), lexicons.matcher(code))
+    tally, verdicts = Tally.of(hits), Verdicts.of(hits, lexicons.matcher(code))
+    known = tally.has_hits | (signed != 0)
+    if not known.any():
+        return 0.5
+    weighing = Weighing(
+        tally, signed, verdicts.tally, verdicts.signs, hits.batch.token_counts, known, constants_for(code)
+    )
+    return float(probability(weighing.first()[known]).mean())
 
 
 class Ratio:

@@ -10,13 +10,10 @@ from polcli.records.fields import RANK, RATIO, SELECTED
 from polcli.records.scores import labels_of, read_signed_confidence
 from polcli.records.spool import Spool
 from polcli.records.texts import TextSource
-from polcli.scorers.compose import compose
-from polcli.scorers.prior import Tally
 from polcli.scorers.rules import Lexicons
 from polcli.selection.rank import surest_first
-from polcli.selection.ratio import Ratio, fitted_places
+from polcli.selection.ratio import Ratio, estimated_share, fitted_places
 from polcli.settings import DEFAULT_FRACTION, Selection
-from polcli.text.reader import by_language, read_batch
 
 
 def select(
@@ -32,30 +29,19 @@ def select(
             return
         signed = np.concatenate(parts)
         given = ratio.given_share(signed)
-        share = _estimated_share(signed, spool, source, lexicons) if given is None else given
+        places = fitted_places(len(signed))
+        share = estimated_share(signed[places], spool.block_at(places), source, lexicons) if given is None else given
         chosen, counts = choose(signed, share, settings)
         how = "estimated" if given is None else "given"
         say(f"selected {counts}; {how} share of positives {share:.1%}")
         ranks = np.argsort(surest_first(np.abs(signed))) + 1
-        for places, block in spool:
+        for span, block in spool:
             block.drop(frozenset({RATIO}))
-            block.write(RANK, ranks[places].tolist())
-            block.write(SELECTED, labels_of(chosen[places]))
+            block.write(RANK, ranks[span].tolist())
+            block.write(SELECTED, labels_of(chosen[span]))
             if given is not None:
                 block.write(RATIO, [share] * len(block))
-            yield block.subset(np.flatnonzero(chosen[places]).tolist()) if settings.only else block
-
-
-def _estimated_share(signed: Floats, spool: Spool, source: TextSource, lexicons: Lexicons) -> float:
-    from polcli.selection.mixture import Mixture  # SciPy is slow to import, and a stated ratio needs none
-
-    sample = fitted_places(len(signed))
-    tally = np.zeros((len(Tally._fields), len(sample)))
-    for places, block in spool.sample(sample):
-        for code, indices, part in by_language(block, source):
-            hits = compose(read_batch(part, source, lexicons.tokenizers[code]), lexicons.matcher(code))
-            tally[:, np.searchsorted(sample, places[indices])] = Tally.of(hits)
-    return Mixture(Tally(*tally), signed[sample]).share
+            yield block.subset(np.flatnonzero(chosen[span]).tolist()) if settings.only else block
 
 
 def choose(signed: Floats, share: float, settings: Selection) -> tuple[Floats, str]:
@@ -64,7 +50,7 @@ def choose(signed: Floats, share: float, settings: Selection) -> tuple[Floats, s
         total = round((settings.fraction or DEFAULT_FRACTION) * len(signed))
         wanted = [round(total * share), total - round(total * share)]
     elif settings.ratio == "auto":
-        wanted = [settings.per_class] * 2  # crossfit finds the share by itself, and learns best from both classes
+        wanted = [settings.per_class] * 2
     else:
         wanted = [round(settings.per_class * part / max(share, 1 - share)) for part in (share, 1 - share)]
     chosen = np.zeros(len(signed))

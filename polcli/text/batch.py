@@ -8,8 +8,9 @@ from functools import cached_property
 import cython
 import numpy as np
 
-from polcli.arrays import Bools, Ints, offsets, owners, spans, view
-from polcli.hashing import MISSING
+from polcli.arrays import Bools, Hashes, Ints, owners, view
+from polcli.hashing import MISSING, hash_neighbours, mix
+from polcli.text.cut import Cut
 from polcli.text.spelling import Kind
 from polcli.text.tagger import TAGS, Tag
 from polcli.text.vocabulary import BREAK, Vocabulary
@@ -40,31 +41,19 @@ class Batch:
         """Each token's start and end in its text as written; MISSING for given tokens that are not the text's."""
         return self.locate()
 
-    def outside(self, starts: Ints, ends: Ints) -> Bools:
-        """Which tokens stay if these ranges go. Each document keeps its first BREAK, and no sentence is left empty."""
-        kept = np.ones(len(self.tokens), dtype=np.bool_)
-        order = np.argsort(starts)
-        # Each range starts no earlier than the last one ended, so that overlaps cost nothing.
-        ends = np.maximum.accumulate(ends[order])
-        starts = np.maximum(starts[order], np.append(0, ends[: len(ends) - 1]))
-        kept[spans(starts, ends - starts)] = False
-        breaks = self.sentence_starts
-        kept[breaks] = False
-        is_filled = np.logical_or.reduceat(kept, breaks)
-        filled_before = offsets(is_filled)
-        opens = filled_before[:-1] == np.repeat(filled_before[self.first_sentences], np.append(self.sentence_counts, 1))
-        kept[breaks[is_filled & ~opens]] = kept[self.document_starts] = True
-        return kept
-
-    def keeping(self, kept: Bools) -> "Batch":
-        """Of only these tokens, which still know where they stand."""
+    def without(self, cut: Cut) -> "Batch":
+        """The other tokens, which still know where they stand."""
+        kept = cut.kept
         return Batch(
             self.vocabulary,
             self.tokens[kept],
-            np.searchsorted(np.flatnonzero(kept), self.document_starts),
+            cut.moved(self.document_starts).astype(np.intp),
             lambda: (self.offsets[0][kept], self.offsets[1][kept]),
             self.read_given_tags and (lambda: np.asarray(self._given_tags)[kept]),
         )
+
+    def cut(self, starts: Ints, ends: Ints) -> Cut:
+        return Cut(self.tokens, self.document_starts, starts, ends)
 
     @cached_property
     def kinds(self) -> Ints:
@@ -109,6 +98,13 @@ class Batch:
                 count += is_word[tokens[position]]
             counts[document] = count
         return result
+
+    def text_hashes(self) -> Hashes:
+        """For each document, one that its copies share, whatever their case, spacing and numbers."""
+        words, hashes = self.vocabulary.words, self.vocabulary.word_hashes
+        but_numbers = self.vocabulary.table("numbers", lambda new: hashes[new] * _are_words(words[new]))
+        pairs = mix(hash_neighbours(but_numbers, self.tokens))
+        return np.add.reduceat(pairs, self.document_starts[: len(self)])
 
     @property
     def is_tagged(self) -> bool:
@@ -172,3 +168,7 @@ class Batch:
                     sentence = []
             documents.append(lines)
         return documents
+
+
+def _are_words(words: list[str]) -> Bools:
+    return np.array([not word.isdigit() for word in words], dtype=np.bool_)

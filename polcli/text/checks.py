@@ -48,7 +48,9 @@ class TextCheck:
         if self._looked_at < _RECORDS_JUDGED:
             codes = language_codes()
             for record, text in zip(records, source.texts(block), strict=True):
-                if len(languages) < _RECORDS_JUDGED and text.strip() and (chosen := source.lang_of(record)) in codes:
+                if len(languages) == _RECORDS_JUDGED:
+                    break
+                if text.strip() and (chosen := source.lang_of(record)) in codes:
                     languages.append(_language_of(text[:_CHARACTERS_JUDGED].lower(), chosen, codes))
             self._looked_at += len(languages)
         return Sighting(

@@ -1,0 +1,1 @@
+"""Turn each source of evidence into log odds, add them up, and place the threshold."""
