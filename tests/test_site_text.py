@@ -45,6 +45,10 @@ def test_other_peoples_words_move_neither_the_rules_nor_the_ngrams(trained, text
         assert text[item["start"] : item["end"]] == "flimsy"
 
 
+def test_a_box_in_place_of_a_letter_hides_nothing():
+    assert polcli.score("It□s superb.")[0]["pol_label"] == "positive"
+
+
 def test_a_vote_count_above_the_review_hides_nothing():
     assert polcli.score("3 people found this review helpful\nSuperb.")[0]["pol_label"] == "positive"
 

@@ -56,6 +56,9 @@ def _unticked(batch: Batch, matches: Matches) -> Ranges:
     empty, ticks = matches.of(Role.UNTICKED), matches.of(Role.TICKED)
     if not len(empty):
         return empty.start, empty.end
+    # With no tick, a box or two may only stand for a letter that the font lacks.
+    documents = documents_at(batch, empty.start)
+    empty = empty[np.isin(documents, documents_at(batch, ticks.start)) | (np.bincount(documents)[documents] > 2)]
     ticks = ticks[np.isin(documents_at(batch, ticks.start), documents_at(batch, empty.start))]
     boxes = np.sort(np.concatenate([empty.start, ticks.start, [len(batch.tokens)]]))
     ends = np.minimum(boxes[np.searchsorted(boxes, empty.end)], sentence_around(batch, empty.start)[1])
