@@ -1,13 +1,14 @@
 """The shipped word lists hold no duplicates and no contradictions."""
 
 from collections import defaultdict
-from itertools import combinations, product
 
+import numpy as np
 import pytest
+from scipy import sparse
 
 from polcli.lexicon.entries import WORD_CLASSES, Role
 from polcli.lexicon.formats import load_lexicon
-from polcli.lexicon.patterns import FIRST_WORD_SLOT, NO_SLOT, compile_patterns
+from polcli.lexicon.patterns import NO_SLOT, compile_patterns
 from polcli.text.language import language, language_codes
 
 
@@ -20,18 +21,14 @@ def shipped(request):
 
 def rivals(entries, patterns):
     """Pairs of graded entries that match the very same words, with the number of those."""
-    claims = defaultdict(set)
-    bounds = patterns.slot_bounds
-    for row, number in zip(patterns.slots.tolist(), patterns.entries.tolist(), strict=True):
-        if entries[number].role == Role.GRADED:
-            slots = [
-                patterns.slot_words[bounds[slot] : bounds[slot + 1]].tolist() if slot >= FIRST_WORD_SLOT else [-slot]
-                for slot in row
-                if slot != NO_SLOT
-            ]
-            for words in product(*slots):
-                claims[words].add(number)
-    pairs = {(a, b, len(words)) for words, numbers in claims.items() for a, b in combinations(sorted(numbers), 2)}
+    holds = sparse.csr_array((np.ones(len(patterns.slot_words)), patterns.slot_words, patterns.slot_bounds))
+    overlaps = (holds @ holds.T > 0).toarray() | np.eye(holds.shape[0], dtype=bool)  # a wildcard meets only itself
+    is_graded = np.array([entry.role == Role.GRADED for entry in entries])[patterns.entries]
+    lengths, pairs = (patterns.slots != NO_SLOT).sum(axis=1), set()
+    for length in np.unique(lengths).tolist():
+        rows = np.flatnonzero(is_graded & (lengths == length))
+        same = np.all([overlaps[slots][:, slots] for slots in patterns.slots[rows, :length].T], axis=0)
+        pairs |= {(a, b, length) for a, b in patterns.entries[rows][np.argwhere(same)].tolist() if a < b}
     for a, b, length in sorted(pairs):
         first, second = entries[a], entries[b]
         same_sense = first.tags == second.tags or first.tags & second.tags

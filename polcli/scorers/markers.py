@@ -11,6 +11,7 @@ from polcli.text.batch import Batch
 from polcli.text.spelling import Kind
 
 _LONGEST_DATE = cython.declare(cython.int, 7)  # in tokens
+_UNMISTAKABLE = cython.declare(cython.int, 6)  # tokens: "Response from the owner 3 days ago" needs no colon
 _WORD = cython.declare(cython.int, Kind.WORD)
 _PAUSE = cython.declare(cython.int, Kind.PAUSE)
 _END = cython.declare(cython.int, Kind.END)
@@ -45,6 +46,7 @@ def headings(batch: Batch, matches: Matches, role: Role) -> Spans:
             position += 1
         closer = kinds[tokens[position]]
         is_closed: cython.bint = closer >= _PAUSE and closer != _END and not is_comma[tokens[position]]
+        is_closed |= ends[index] - starts[index] >= _UNMISTAKABLE
         if is_closed and kinds[tokens[starts[index] - 1]] != _WORD:
             found.append((starts[index], index))
     return markers[np.array([index for _, index in sorted(found)], dtype=np.intp)]

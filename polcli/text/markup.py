@@ -99,7 +99,7 @@ _ANY_BEYOND_ASCII = re.compile("|".join(rewrite.pattern.pattern for rewrite in _
 _HUMPS = Rewrite("(?<=[a-z])(?=[A-Z])|_", _space_in_hashtag)
 _EMOJI_CODES = Rewrite(r"(?<![^\W_]):(?:[a-z][a-z0-9_-]{1,60}|[+-]1|100):", _emoji)
 # A link's text, scraped with no space before it: "uselessREAD MORE".
-_GLUED = Rewrite(r"(?<![\w/.@=#-])([A-Za-z][a-z]{3,30})(?=[A-Z][A-Za-z]{3})", lambda match: match[0] + " ")
+_GLUED = Rewrite(r"(?<![\w/.@=#-])([A-Za-z][a-z]{3,30})(?=[A-Z][A-Za-z]{2})", lambda match: match[0] + " ")
 
 Apply = Callable[[Rewrite, str], str]
 
