@@ -33,6 +33,13 @@ def _combine(first: cython.ulonglong, second: cython.ulonglong) -> cython.ulongl
     return ((first ^ first >> 31) * _ODD + second) & _ALL_BITS
 
 
+@cython.cfunc
+@cython.inline
+def _home(key: cython.ulonglong, shift: cython.int) -> cython.ulonglong:
+    """A table's first slot for a key. Scrambled, since a model keeps the lowest hashes among equally rare n-grams."""
+    return (key * _ODD & _ALL_BITS) >> shift
+
+
 def mix(values: Hashes) -> Hashes:
     """Scramble each value, one to one."""
     result = np.array(values, dtype=np.uint64)
@@ -108,7 +115,7 @@ def hash_strings(strings: Sequence[str]) -> Hashes:
 @cython.final
 @cython.cclass
 class HashTable:
-    """Numbers distinct hashes in the order they are added. Open addressing, from a slot that the top bits choose."""
+    """Numbers distinct hashes in the order they are added. Open addressing with linear probing."""
 
     _keys: cython.ulonglong[::1]  # from 1 on, since a slot that holds 0 is empty
     _slots: cython.int[::1]
@@ -132,10 +139,11 @@ class HashTable:
         numbers: cython.int[::1] = result.data
         crowded: cython.int[::1] = np.empty(len(wanted) + 1, dtype=np.int32).data
         count: cython.Py_ssize_t = 0
+        shift: cython.int = self._shift
         preload(self._slots, self.keys, look_ups=len(wanted))
         # Short loops with no branch let the processor wait for many slots and keys at once.
         for index in range(len(wanted)):
-            numbers[index] = self._slots[wanted[index] >> self._shift] - 1
+            numbers[index] = self._slots[_home(wanted[index], shift)] - 1
         for index in range(len(wanted)):
             crowded[count] = index
             count += (numbers[index] >= 0) & (self._keys[numbers[index] + 1] != wanted[index])
@@ -167,7 +175,7 @@ class HashTable:
     @cython.exceptval(check=False)
     def _slot_of(self, key: cython.ulonglong) -> cython.Py_ssize_t:
         """The slot that holds the key, or else the empty one where it belongs."""
-        slot: cython.Py_ssize_t = key >> self._shift
+        slot: cython.Py_ssize_t = _home(key, self._shift)
         while self._slots[slot] and self._keys[self._slots[slot]] != key:
             slot = (slot + 1) & (len(self._slots) - 1)
         return slot

@@ -97,7 +97,7 @@ _BEYOND_ASCII = [
 ]
 _ANY_BEYOND_ASCII = re.compile("|".join(rewrite.pattern.pattern for rewrite in _BEYOND_ASCII))
 _HUMPS = Rewrite("(?<=[a-z])(?=[A-Z])|_", _space_in_hashtag)
-_EMOJI_CODES = Rewrite(r"(?<![^\W_]):(?:[a-z][a-z0-9_-]{1,60}|[+-]1|100):", _emoji)
+_EMOJI_CODES = Rewrite(r":(?<![^\W_]:)(?:[a-z][a-z0-9_-]{1,60}|[+-]1|100):", _emoji)
 # A link's text, scraped with no space before it: "uselessREAD MORE".
 _GLUED = Rewrite(r"(?<![\w/.@=#-])([A-Za-z][a-z]{3,30})(?=[A-Z][A-Za-z]{2})", lambda match: match[0] + " ")
 
@@ -134,8 +134,22 @@ def respell(text: str, apply: Apply = call) -> str:
         text = apply(_BREAKS, text)
     if ":" in text:
         text = apply(_EMOJI_CODES, text)
+    if not _has_hump(text) and "#" not in text:
+        return text
     text = apply(_GLUED, text)
     return apply(_HUMPS, text) if "#" in text else text
+
+
+@cython.cfunc
+def _has_hump(text: str) -> cython.bint:
+    """Whether a capital directly follows a small letter."""
+    char: cython.Py_UCS4
+    last: cython.Py_UCS4 = " "
+    for char in text:
+        if "A" <= char <= "Z" and "a" <= last <= "z":
+            return True
+        last = char
+    return False
 
 
 def respell_lines(lines: str) -> str:
