@@ -40,19 +40,18 @@ class Gathered:
 
 def gather(signals: Signals, collection: Collection, surveyor: Surveyor, say: Say) -> Gathered:
     settings, lang = surveyor.settings, signals.lang
-    texts, sample, studied = _samples(signals, settings.seed)
+    texts, pooled, sample, studied = _samples(signals, settings.seed)
     hits = surveyor.hits(surveyor.batch(collection.block(studied), lang))
     shared, example = find_shared_text(hits)
     if example:
         say(f"left out text that many reviews share, such as {shown(example)}")
         surveyor = replace(surveyor, shared=shared)
         signals = signals.with_measures(collection.survey_again(surveyor))
-        texts, sample, studied = _samples(signals, settings.seed)
+        texts, pooled, sample, studied = _samples(signals, settings.seed)
         hits = surveyor.hits(surveyor.batch(collection.block(studied), lang))
-    signals = texts.pooled(signals)
     digests = (digest for _, digest in collection.digests(sample, lang))
     pool = build_pool(digests, language(lang), settings.features, surveyor.grams(lang))
-    own = signals.at(sample)
+    own = pooled.at(sample)
     design = Design(pool.matrix, own.folds(settings))
 
     is_scored = own.tally.has_hits | ~np.isnan(own.teacher) | (False if own.scores is None else own.scores != 0)
@@ -63,17 +62,17 @@ def gather(signals: Signals, collection: Collection, surveyor: Surveyor, say: Sa
     known = pool.holding(is_word) | is_scored
     verdicts = _verdict_rows(hits, surveyor.lexicons, pool, design.folds[np.searchsorted(sample, studied)])
     sources = Sources(own, design, known, texts.copies_at(sample), verdicts)
-    return Gathered(shared, signals, texts, sample, pool, int(has_opinion.sum()), is_word, sources)
+    return Gathered(shared, pooled, texts, sample, pool, int(has_opinion.sum()), is_word, sources)
 
 
-def _samples(signals: Signals, seed: int) -> tuple[Texts, Ints, Ints]:
-    """The texts; the places of those that are learned from; and of the fewer that are studied."""
+def _samples(signals: Signals, seed: int) -> tuple[Texts, Signals, Ints, Ints]:
+    """The texts; their pooled signals; the places of those that are learned from; and of the fewer that are studied."""
     texts = Texts(signals, seed)
     pooled = texts.pooled(signals)
     is_dear = ~np.isnan(pooled.teacher) | (False if pooled.labels is None else ~np.isnan(pooled.labels))
     sample = pool_places(texts.shuffled, signals.sizes, is_dear)
     order = texts.shuffled[np.isin(texts.shuffled, sample)]
-    return texts, sample, within_limits(order, signals.sizes, MOST_STUDIED_TEXTS, MOST_STUDIED_TOKENS)
+    return texts, pooled, sample, within_limits(order, signals.sizes, MOST_STUDIED_TEXTS, MOST_STUDIED_TOKENS)
 
 
 def _verdict_rows(hits: Hits, lexicons: Lexicons, pool: Pool, folds: Ints) -> VerdictRows:

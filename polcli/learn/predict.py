@@ -12,6 +12,7 @@ from polcli.records.fields import DERIVED_FROM_SCORE, MIXED, PROB, TAGS, TOKENS
 from polcli.records.scores import labels_of, or_null, rounded, write_evidence, write_scores
 from polcli.records.texts import TextSource
 from polcli.text.reader import read_batch
+from polcli.weighing.logistic import probability
 
 
 def source_for(model: Model, source: TextSource) -> TextSource:
@@ -37,4 +38,4 @@ def write_predictions(block: Block, scores: Floats, model: Model, keep_tokens: b
         for index in np.flatnonzero((low < scores) & (scores < high) & (scores != 0)).tolist():
             labels[index] = MIXED
     write_scores(block, scores, np.abs(scores), labels, DERIVED_FROM_SCORE | (set() if keep_tokens else {TOKENS, TAGS}))
-    block.write(PROB, or_null(np.where(scores == 0, np.nan, (1 + np.tanh(scores / 2)) / 2)))
+    block.write(PROB, or_null(np.where(scores == 0, np.nan, probability(scores))))
