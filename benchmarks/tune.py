@@ -36,7 +36,7 @@ ABLATIONS: dict[str, dict[str, float]] = {
     "the n-grams": {"ngrams": 0.0},
     "ridge regression": {"ridge": 0.0},
     "the gain for short texts": {"brevity": 0.0},
-    "the head start": {"head_start": 1.0},
+    "the caution in small collections": {"experience": 0.0},
     "the evening of the n-grams' spread": {"evenness": 0.0},
 }
 MOST_REVIEWS, SAMPLE, SMALL_SAMPLE = 12_000, 1200, 200

@@ -56,14 +56,17 @@ def plain_learner(sources):
         slope, shift = minimize(cost, [1, 0]).x
         return own + np.clip(prior + shift / slope, -3, 3)
 
-    scores = weigh(FITTED.head_start * rules)
+    scores = weigh(rules)
     for _ in range(2):
         grams = np.zeros(len(rows))
         for fold in range(5):
             grams[folds == fold] = plain_ngrams(
                 matrix, rows[folds == fold], expit(scores), known & (folds[:count] != fold)
             )
-        scores = weigh(rules + FITTED.ngrams * grams / (grams[:count][known].std() + 0.1) ** FITTED.evenness)
+        share = expit(scores[known]).mean()
+        size = 4 * share * (1 - share) * known.sum()
+        weight = FITTED.ngrams * size / (size + FITTED.experience)
+        scores = weigh(rules + weight * grams / (grams[:count][known].std() + 0.1) ** FITTED.evenness)
     return scores * known
 
 

@@ -91,8 +91,15 @@ def _round(
     rest = parts @ [learner.predict(verdicts.matrix, verdicts.folds) for learner in learners]
     evidence = held_out.sum(axis=1)
     weight = constants.ngrams / (evidence[sources.known].std() + _LEAST_SPREAD) ** constants.evenness
+    weight *= _maturity(chances[usable], constants)
     scores = weighing.with_ngrams(weight * evidence, weight * rest)
     return _Round(learners, weight * held_out, *_settled(scores, sources, constants))
+
+
+def _maturity(chances: Floats, constants: Constants) -> float:
+    """From 0 to 1. The n-grams are partly chance where they learn from few texts, or from few of one class."""
+    even_size = 4 * chances.sum() * (1 - chances).sum() / max(len(chances), 1) + 1e-9
+    return float(even_size / (even_size + constants.experience))
 
 
 def _closest_model(scores: Floats, known: Bools, learners: list[Linear], rules: Floats) -> Fit:

@@ -8,7 +8,7 @@ import cython
 import numpy as np
 
 from polcli.arrays import Bools, Floats, Hashes, Ints, preload, view
-from polcli.hashing import hash_neighbours
+from polcli.hashing import HashTable, hash_neighbours
 from polcli.text.batch import Batch
 
 _DAMPED_COUNTS = 1 + np.log(np.arange(256, dtype=np.float32).clip(1))
@@ -36,6 +36,10 @@ class Grams(NamedTuple):
     def bigram_hashes(self, words: Words) -> Hashes:
         """Of the bigram that starts at each position but the last. A sentence break counts as a token."""
         return hash_neighbours(words.hashes, words.tokens) if self.bigrams else words.hashes[:0]
+
+    def counts(self, words: Words, features: HashTable, type_features: Ints) -> "Counts":
+        """`type_features` is what `features` finds for each type."""
+        return count_features(words, type_features, features.find(self.bigram_hashes(words)), len(features))
 
 
 class Counts(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 
 from polcli.arrays import Bools, Floats, Hashes, Ints
 from polcli.hashing import HashTable
-from polcli.learn.features import Counts, Grams, Words, count_features, holds_any, tf_idf, weighted_sums
+from polcli.learn.features import Counts, Grams, Words, holds_any, tf_idf, weighted_sums
 from polcli.lexicon.matcher import Matcher
 from polcli.records.fields import DEFAULT_TEXT_FIELDS
 from polcli.scorers.compose import RULES, Rule, compose
@@ -103,9 +103,7 @@ class Model:
         return self._read(words, self._features.find(words.hashes), tally).scores
 
     def _read(self, words: Words, type_features: Ints, tally: Tally | None) -> Reading:
-        counts = count_features(
-            words, type_features, self._features.find(self.grams.bigram_hashes(words)), len(self.keys)
-        )
+        counts = self.grams.counts(words, self._features, type_features)
         values = tf_idf(counts, self.idf, self.grams)
         scores = weighted_sums(counts, values, self.weights) + self.bias
         damping: Floats = np.ones(len(scores))

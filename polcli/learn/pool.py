@@ -33,10 +33,7 @@ class Pool:
     def rows_for(self, batch: Batch) -> sparse.csr_array:
         """Other documents, with the same features."""
         words, features = self.grams.words(batch), HashTable(self.keys)
-        counts = count_features(
-            words, features.find(words.hashes), features.find(self.grams.bigram_hashes(words)), len(self.keys)
-        )
-        return _matrix(counts, self.idf, self.grams)
+        return _matrix(self.grams.counts(words, features, features.find(words.hashes)), self.idf, self.grams)
 
     def holding(self, features: Bools) -> Bools:
         """Which documents hold any of these features."""

@@ -75,14 +75,14 @@ class Surveyor:
             if scores:
                 write_hits(part, hits, self.source, Scoring())
             if part is block:
-                digests[code] = self._digest(batch, hits)
+                digests[code] = self._digest(batch, hits if self._digests_hits else None)
         hashes = with_values(hashes, signed)  # the numbers of "1 star" and "5 stars" do matter
         return Survey(Measures(Tally(*tally), sizes, hashes, signed), digests)
 
     def digest(self, block: Block, lang: str) -> Digest:
         """For a block whose survey is not at hand, or was not in the model's language."""
         batch = self.batch(block, lang)
-        return self._digest(batch, self.hits(batch))
+        return self._digest(batch, Hits(batch, self.lexicons.matcher(lang)) if self._digests_hits else None)
 
     def batch(self, block: Block, lang: str) -> Batch:
         return self.shared.removed_from(read_batch(block, self.source, self.lexicons.tokenizers[lang]))
@@ -90,16 +90,19 @@ class Surveyor:
     def hits(self, batch: Batch) -> Hits:
         return compose(batch, self.lexicons.matcher(batch.vocabulary.language.code))
 
-    def _digest(self, batch: Batch, hits: Hits) -> Digest:
+    @property
+    def _digests_hits(self) -> bool:
         """The papers' models hold no lexicon, so they can't tell a site's text from the reviewer's."""
-        is_cut = self.settings.method == Method.CROSSFIT or self.settings.features == FeatureSet.LEXICON
-        batch = hits.batch if is_cut else batch
+        return self.settings.method == Method.CROSSFIT or self.settings.features == FeatureSet.LEXICON
+
+    def _digest(self, batch: Batch, hits: Hits | None) -> Digest:
+        batch = hits.batch if hits is not None else batch
         return Digest.of(batch, self.grams(batch.vocabulary.language.code), self._eligible(batch, hits))
 
-    def _eligible(self, batch: Batch, hits: Hits) -> Bools | None:
+    def _eligible(self, batch: Batch, hits: Hits | None) -> Bools | None:
         if self.settings.features == FeatureSet.ADJ600:
             return np.isin(batch.all_tags(), (Tag.ADJ, Tag.ADV))
-        if self.settings.features != FeatureSet.LEXICON:
+        if self.settings.features != FeatureSet.LEXICON or hits is None:
             return None
         eligible = np.zeros(len(batch.tokens), dtype=bool)
         eligible[hits.spans.start[(hits.spans.end - hits.spans.start == 1) & (hits.grades != 0)]] = True

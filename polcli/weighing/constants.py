@@ -12,9 +12,9 @@ class Constants(NamedTuple):
     praise: float  # the log odds for a unit of the rules' praise
     blame: float
     odds: float  # of positive, to make up for a lexicon that misses more blame than praise; 1 for English
-    head_start: float  # how much more the rules count before the n-grams have had their say
     scorer: float  # the part of the rules' say that goes to another scorer
     ngrams: float  # the weight of the n-grams
+    experience: float  # the size of an even collection at which they get half of that
     ridge: float  # that of ridge regression, beside naive Bayes's 1
     smoothing: float  # naive Bayes's, in reviews
     evenness: float  # 1 would give the n-grams the same spread in every collection

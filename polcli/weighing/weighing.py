@@ -38,8 +38,7 @@ class Weighing:
         self._known, self._constants = known, constants
 
     def first(self) -> Floats:
-        gain = self._constants.head_start
-        return self._placed(gain * self._opinions, gain * self._rest)
+        return self._placed(self._opinions, self._rest)
 
     def with_ngrams(self, evidence: Floats, rest_evidence: Floats) -> Floats:
         return self._placed(self._opinions + evidence, self._rest + rest_evidence)
