@@ -27,7 +27,7 @@ man: $(VENV)/.with-base $(VENV)/.compiled
 	python -m tools.make_man man
 
 tune: $(VENV)/.with-base $(VENV)/.compiled
-	python -m benchmarks.tune $(or $(TABLES),constants ablation)
+	python -m benchmarks.tune $(or $(TABLES),constants aspects ablation)
 
 accuracy: $(VENV)/.with-bench $(VENV)/.compiled
 	python -m benchmarks.accuracy $(TABLES)

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 import polcli
+from benchmarks.aspects import aspect_polarity, aspect_ratings, aspect_terms, changes
 from benchmarks.corpora import BLITZER, Record, corpus, data_path, resample, unlabelled, with_gold
 from benchmarks.field import disturbances, field_sets, read_cases, saved_models, six_words
 from benchmarks.pagerank_tables import german, induced_lexicon, pagerank_defaults, second_paper
@@ -226,5 +227,6 @@ if __name__ == "__main__":
             pagerank_defaults,
             induced_lexicon,
             german,
+            *(aspect_polarity, aspect_terms, aspect_ratings, changes),
         ]
     )

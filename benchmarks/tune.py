@@ -1,7 +1,8 @@
 """Fit the learner's constants on the English tune sets. Usage: python -m benchmarks.tune STEP...
 
 `constants` and `teacher` rewrite the JSON files of polcli/weighing, and the constants that each set is judged with.
-`teacher` needs the extra of that name, and keeps its readings in build/. `ablation` prints what each part earns.
+`teacher` needs the extra of that name, and keeps its readings in build/. `aspects` rewrites that of polcli/mining.
+`ablation` prints what each part earns.
 """
 
 import json
@@ -15,6 +16,7 @@ from unittest.mock import patch
 import numpy as np
 
 import polcli
+from benchmarks.aspect_weights import aspects
 from benchmarks.cases import HELD_OUT_PATH, Case, held_out_constants
 from benchmarks.corpora import ENGLISH_TUNE_SETS, FIELD_SETS, Record, corpus, resample, shuffled
 from benchmarks.tables import make_named, table
@@ -222,4 +224,4 @@ def ablation() -> None:
 
 
 if __name__ == "__main__":
-    make_named([constants, teacher, ablation])
+    make_named([constants, teacher, aspects, ablation])

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from polcli.api.labeller import Labeller
     from polcli.api.learning import Labelled, label, train
     from polcli.api.models import load_model, predict, save_model
+    from polcli.api.opinions import aspects
     from polcli.api.scoring import ppr, rank, score, select, split, tag, teach
     from polcli.api.shards import LabelledShards, label_shards, predict_shards
     from polcli.api.tables import Imported, export, import_reviews
@@ -27,6 +28,7 @@ __all__ = [
     "PolcliError",
     "Switches",
     "UsageError",
+    "aspects",
     "evaluate",
     "explain",
     "export",
@@ -53,6 +55,7 @@ _HOMES = {
     "api.labeller": ["Labeller"],
     "api.learning": ["Labelled", "label", "train"],
     "api.models": ["load_model", "predict", "save_model"],
+    "api.opinions": ["aspects"],
     "api.scoring": ["ppr", "rank", "score", "select", "split", "tag", "teach"],
     "api.shards": ["LabelledShards", "label_shards", "predict_shards"],
     "api.tables": ["Imported", "export", "import_reviews"],

@@ -62,6 +62,12 @@ def spans(starts: Ints, lengths: Ints) -> Ints:
     return result
 
 
+def overlapping(starts: Ints, ends: Ints, other_starts: Ints, other_ends: Ints) -> Ints:
+    """For each of the other ranges, the first of these sorted, separate ranges that it overlaps; or -1."""
+    found = np.searchsorted(ends, other_starts.astype(ends.dtype), side="right")
+    return np.where(np.append(starts, np.iinfo(np.int32).max)[found] < other_ends, found, -1)
+
+
 def grouped(groups: Ints, count: cython.int) -> tuple[Ints, Ints]:
     """The order that puts the members of each of `count` groups together, and where each group then starts."""
     group_of: cython.int[::1] = view(groups, np.int32)

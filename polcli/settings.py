@@ -3,6 +3,8 @@
 Imports nothing heavy, so that --help is quick.
 """
 
+import datetime
+from calendar import monthrange
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
@@ -231,19 +233,57 @@ class Labelling:
         return Teaching(self.teacher, budget=self.budget) if self.teacher else None
 
 
+class Period(StrEnum):
+    DAY = "day"
+    WEEK = "week"
+    MONTH = "month"
+    QUARTER = "quarter"
+    YEAR = "year"
+
+
 @dataclass(frozen=True)
 class Reporting(_Checked):
-    by: str | None = None
+    by: str | Sequence[str] | None = None
     date: str | None = None
     date_format: str | None = None
     gold: str | None = None
     gold_range: str | None = None
     top: int = 8
     title: str = "Review report"
+    since: object = None
+    until: object = None
+    period: str | None = None
+    topics: Path | None = None
 
     def __post_init__(self) -> None:
         self._keep(top=whole_number(self.top, "--top", 1, 100))
-        if self.date_format and not self.date:
-            raise UsageError("--date-format needs --date FIELD.")
+        for name in ("date_format", "since", "until", "period"):
+            if getattr(self, name) and not self.date:
+                raise UsageError(f"--{name.replace('_', '-')} needs --date FIELD.")
         if self.gold_range and not self.gold:
             raise UsageError("--gold-range needs --gold FIELD.")
+        if self.period:
+            self._keep(period=one_of(Period, self.period, "--period"))
+        if self.days[0] > self.days[1]:
+            raise UsageError(f"--since {self.since} is after --until {self.until}. Swap them.")
+
+    @property
+    def group_fields(self) -> list[str]:
+        return list(dict.fromkeys(map(str, as_several(self.by))))
+
+    @property
+    def days(self) -> tuple[datetime.date, datetime.date]:
+        """The first and the last that count."""
+        first = _days_of(self.since, "--since")[0] if self.since else datetime.date.min
+        return first, _days_of(self.until, "--until")[1] if self.until else datetime.date.max
+
+
+def _days_of(value: object, flag: str) -> tuple[datetime.date, datetime.date]:
+    """The first and last of a year, a month or a day."""
+    try:
+        year, month, day = [*str(value).replace(" ", "T").partition("T")[0].split("-", 2), "", ""][:3]
+        first = datetime.date.fromisoformat(f"{year}-{month or '01'}-{day or '01'}")
+    except ValueError:
+        raise UsageError(f"{flag} {value}: give a day, a month or a year, as 2024-03-31, 2024-03 or 2024.") from None
+    last_month = int(month or 12)
+    return first, datetime.date(first.year, last_month, int(day or monthrange(first.year, last_month)[1]))

@@ -11,6 +11,7 @@ COMMANDS = """
     pol-predict -q --explain --model m in
     pol-tag -q in | pol-score -q --weight --jobs 2
     pol-split -q in
+    pol-aspects -q --model m in
     head -8 in | pol-ppr -q --graph g
     cksum m
 """
@@ -28,7 +29,15 @@ def test_the_source_gives_the_same_bytes_uncompiled_and_says_once_that_it_is_slo
     assert (compiled.status, compiled.err, plain.status) == (0, "", 0)
     assert plain.out == compiled.out
     notices = plain.err.splitlines()
-    assert sorted(line.split(":")[0][4:] for line in notices) == ["label", "ppr", "predict", "score", "split", "tag"]
+    assert sorted(line.split(":")[0][4:] for line in notices) == [
+        "aspects",
+        "label",
+        "ppr",
+        "predict",
+        "score",
+        "split",
+        "tag",
+    ]
     assert all("slower" in line and "C compiler" in line for line in notices)
 
 

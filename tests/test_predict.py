@@ -83,7 +83,7 @@ def test_a_one_sided_model_finds_the_other_class(reviews, usual, rare):
 
 
 def test_a_model_is_unsure_of_a_short_text_with_no_opinion():
-    model = polcli.label(synthetic_reviews(600)).model
+    model = polcli.label(synthetic_reviews(2000)).model
     short, long = polcli.predict(model, ["The lid is zorpy.", "The lid is zorpy. The box is flimble. " * 10])
     assert 0.5 < short["pol_prob"] < 0.8 < long["pol_prob"]
 

@@ -40,6 +40,13 @@ def test_a_model_scores_as_it_did(released, name):
     assert result.column("pol_label") == labels
 
 
+@pytest.mark.parametrize("name", ["crossfit", "svm"])
+def test_a_model_with_no_topics_gets_the_shipped_ones(released, name):
+    result = run(f"pol-aspects --model {name}.model", ["The waiter was rude."], released)
+    assert [(item["term"], item["label"]) for item in result.records[0]["pol_aspects"]] == [("waiter", "negative")]
+    assert "no topics" in result.err
+
+
 def test_the_scores_would_show_the_loss_of_any_rule(released):
     model = polcli.load_model(released / "crossfit.model")
     rules = model.prior.rules

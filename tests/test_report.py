@@ -12,6 +12,7 @@ from polcli.records.block import Block
 from polcli.records.texts import TextSource
 from polcli.reporting import sample
 from polcli.reporting.dates import Dates
+from polcli.reporting.periods import Periods
 from polcli.reporting.shares import trend
 
 ONE = {"text": "Good.", "pol_label": "positive", "day": "01/02/2024"}
@@ -55,30 +56,22 @@ def test_figures_match_a_plain_count(trained):
     assert report["accuracy"] == run("pol-eval", records).records[0] | {"field": "gold"}
 
 
-def test_one_bad_review_does_not_top_the_ranking():
-    rows = [("lone", "negative")] + [("many", "negative")] * 8 + [("many", "positive")] * 2 + [("blank", None)]
+def test_a_group_of_two_is_never_ranked_among_the_worst():
+    rows = [("two", "negative")] * 2 + [("good", "positive")] * 9 + [("bad", "negative"), ("bad", "positive")] * 3
     report = figures([{"text": "x", "shop": shop, "pol_label": label} for shop, label in rows], "--by shop")
-    shares = [(group["name"], group["negative_share"]) for group in report["by"]["groups"]]
-    assert shares == [("many", 0.8), ("lone", 1), ("blank", None)]
+    shares = [(group["name"], group["negative_share"], group["ranked"]) for group in report["by"]["groups"]]
+    assert shares == [("bad", 0.5, True), ("good", 0, True), ("two", 1, False)]
     assert report["accuracy"] is report["trend"] is report["confidence"] is None
 
 
-def test_themes_are_specific_distinct_and_quoted_as_written():
-    praise = ["I love it, great product!", "Came on Monday. SO Easy to clean, isn’t it?", "A sturdy one."]
-    complaints = ["Terrible, I hate it.", "The lid leaks badly.", "It’s leaking.", "It isn’t sturdy (at all)."]
-    records = [
-        {"text": f"{text} #{number}", "pol_label": label}
-        for label, texts in [("positive", praise), ("negative", complaints)]
-        for text in texts
-        for number in range(6)
-    ]
-    themes = figures(records + records)["themes"]
-    found = {name: {row["phrase"]: row for row in themes[name]} for name in ("praise", "complaints")}
-    assert found["praise"].keys() == {"easy to clean", "sturdy"}
-    assert found["praise"]["easy to clean"]["example"] == "SO Easy to clean, isn’t it?"
-    assert (found["praise"]["sturdy"]["reviews"], found["praise"]["sturdy"]["in_other_class"]) == (6, 0)
-    assert sorted("leak" if "leak" in phrase else phrase for phrase in found["complaints"]) == ["leak", "not sturdy"]
-    assert found["complaints"]["not sturdy"]["example"] == "It isn’t sturdy (at all)."
+def test_since_and_until_choose_the_reviews(trained):
+    report = figures(trained[0], "--date date --since 2025-03 --until 2025-06 --period quarter --gold gold")
+    chosen = [number for number, r in enumerate(trained[0], 1) if "2025-03" <= r["date"] < "2025-07"]
+    assert (report["records"], report["accuracy"]["n"]) == (len(chosen), len(chosen))
+    assert report["left_out"] == len(trained[0]) - len(chosen) > 0
+    assert [row["name"] for row in report["trend"]["periods"]] == ["2025-Q1", "2025-Q2"]
+    quoted = [*report["least_certain"], *(quote for topic in report["topics"] for quote in topic["quotes"])]
+    assert all(row["record"] in chosen and trained[0][row["record"] - 1]["id"] == row["id"] for row in quoted)
 
 
 def test_the_sample_is_bounded_whatever_the_order_and_blocks(monkeypatch):
@@ -145,7 +138,8 @@ def test_an_open_order_is_not_guessed(values):
      (1461, "quarter", "2024-Q2", 17), (4000, "year", "2024", 12)],
 )  # fmt: skip
 def test_periods_fit_the_span_and_keep_their_gaps(span, unit, first, count):
-    result = trend(column([str(date(2024, 5, 15) + timedelta(gap)) for gap in (0, span)]), np.array([0, 1]))
+    ordinals = column([str(date(2024, 5, 15) + timedelta(gap)) for gap in (0, span)]).ordinals()
+    result = trend("day", ordinals, Periods.of(ordinals, None), np.array([0, 1]))
     assert (result["unit"], result["periods"][0]["name"]) == (unit, first)
     assert [row["negative_share"] for row in result["periods"]] == [0, *[None] * (count - 2), 1]
 
@@ -161,6 +155,13 @@ def test_periods_fit_the_span_and_keep_their_gaps(span, unit, first, count):
         pytest.param("--gold stars", [ONE], 1, "--gold", id="no such gold"),
         pytest.param("--date day", [ONE], 1, "--date-format", id="ambiguous"),
         pytest.param("--date day --date-format %d%d", [ONE], 1, "no value reads", id="bad format"),
+        pytest.param("--since 2024", [ONE], 2, "needs --date", id="since alone"),
+        pytest.param("--date day --until 1/2/24", [ONE], 2, "2024-03-31", id="until in another form"),
+        pytest.param("--date day --period decade", [ONE], 2, "quarter", id="no such period"),
+        pytest.param("--date day --date-format %d/%m/%Y --since 2025", [ONE], 1, "2024-02-01", id="none since"),
+        pytest.param(
+            "", [ONE | {"pol_aspects": [{"start": 0, "end": 4}]}], 1, "pol-aspects", id="aspect with no topic"
+        ),
         pytest.param("--date-format %Y", [ONE], 2, "needs --date", id="format alone"),
     ],
 )
@@ -185,14 +186,3 @@ def test_a_lone_record_still_makes_a_page(label, text):
     assert result.status == 0, result.err
     assert b"100.0%" in result.out
     assert b"<b>?" not in result.out
-
-
-def test_synonyms_make_one_theme_quoted_from_a_sure_review():
-    rows = [("Way too big for any of us here at home, and awful.", 0.1), ("It is too big.", 2), ("It is too large.", 2)]
-    records = [
-        {"text": f"{text} #{number}", "pol_label": "negative", "pol_confidence": confidence}
-        for text, confidence in rows
-        for number in range(3)
-    ]
-    sized = [row for row in figures(records)["themes"]["complaints"] if "too" in row["phrase"]]
-    assert [(row["phrase"], row["example"]) for row in sized] == [("too big", "It is too big.")]

@@ -30,9 +30,11 @@ def browser():
 @pytest.fixture(scope="module")
 def address(trained, tmp_path_factory):
     awkward = {"pol_label": "negative", "pol_confidence": 0, "pol_prob": 0.5, "id": MARKUP}
-    records = [*trained[0], *[awkward | {"text": text, "product": text} for text in (MARKUP, "W" * 500)]]
+    texts = [f"The lid is awful {MARKUP}", "The lid is terrible " + "W" * 500] * 10
+    records = [*trained[0], *[awkward | {"text": text, "product": text[17:]} for text in texts]]
+    records += [awkward | {"text": f"The <img src=x.png> parking is awful, day {word}."} for word in "abcdefghijk"]
     path = tmp_path_factory.mktemp("report") / "report.html"
-    script = f"pol-report --by product --date date --gold gold --title \"$TITLE\" -o '{path}'"
+    script = f"pol-report --by product --date date --gold gold --top 30 --title \"$TITLE\" -o '{path}'"
     assert run(script, records, env=ENVIRONMENT | {"TITLE": MARKUP}).status == 0
     return path.as_uri()
 
@@ -51,6 +53,7 @@ def test_text_stays_text_and_nothing_is_loaded(browser, address):
     assert (requests, messages) == ([address], [])
     assert page.title() == page.inner_text("h1") == MARKUP
     assert page.get_by_role("rowheader", name=MARKUP, exact=True).count() == 1
+    assert page.locator("blockquote", has_text="<img src=x.png> parking").count() > 0
     assert page.locator("script, img, a").count() == 0
 
 
@@ -68,12 +71,12 @@ def test_it_fits_and_is_legible(browser, address, width, scheme):
     page.goto(address)
     for summary in page.locator("summary").all():
         summary.press("Enter")
-    assert page.get_by_role("table").count() == 4
+    assert page.locator("table.heat").is_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == width
     assert page.evaluate(_STICKING_OUT) == []
-    assert page.get_by_role("rowheader", name="blender").bounding_box()["width"] > 55
-    praise, complaints = (page.get_by_role("region", name=name).bounding_box() for name in ("praise", "complain of"))
-    assert (praise["y"] == complaints["y"]) == (width > 1000)
+    assert page.get_by_role("rowheader", name="blender", exact=True).bounding_box()["width"] > 55
+    first, second = (page.locator(f"#complaint-{number}").bounding_box() for number in (1, 2))
+    assert (first["y"] == second["y"]) == (width > 1000)
     for colours in page.evaluate(_TEXT_COLOURS):
         ink, paper = map(luminance, colours)
         assert (ink > paper) == (scheme == "dark")

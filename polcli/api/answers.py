@@ -1,5 +1,6 @@
 """What labelled reviews tell: accuracy, phrases and the report. And the word graph of any text."""
 
+import datetime
 from typing import Any
 
 from polcli.api.call import Call, Fields, Records, Reviews
@@ -50,9 +51,13 @@ def report(
     records: Reviews,
     *,
     output: FilePath | None = None,
-    by: str | None = None,
+    by: Fields | None = None,
     date: str | None = None,
     date_format: str | None = None,
+    since: datetime.date | str | None = None,
+    until: datetime.date | str | None = None,
+    period: str | None = None,
+    topics: FilePath | None = None,
     gold: str | None = None,
     gold_range: str | None = None,
     top: int = Reporting.top,
@@ -66,13 +71,14 @@ def report(
     from polcli.reporting.figures import report_figures
     from polcli.reporting.page import encode_report
 
-    settings, call = Reporting(by, date, date_format, gold, gold_range, top, title), Call(records, text_field, lang)
+    seeds, call = optional_path(topics, "--topics"), Call(records, text_field, lang)
+    settings = Reporting(by, date, date_format, gold, gold_range, top, title, since, until, period, seeds)
     if path := optional_path(output, "--output"):
         check_writable(path)
     figures = report_figures(call.unnumbered(), call.intake.source, Lexicons(lexicon, add_lexicon), settings)
     if path:
         with replacing(path) as file:
-            file.write(encode_report(figures, title, path))
+            file.write(encode_report(figures, settings, path))
     return figures
 
 

@@ -136,6 +136,10 @@ class Job:
     def write(self, blocks: Iterable[Block]) -> None:
         self._send_all(map(self._encoded, blocks))
 
+    def write_through(self, mapper: Callable[[Callable[[Block], _Encoded]], Iterable[_Encoded]]) -> None:
+        """`mapper` applies a function to each finished block, in whichever process that is."""
+        self._send_all(mapper(self._encoded))
+
     def write_mapped(self, make: Callable[[Piece], Block], pieces: Iterable[Piece]) -> None:
         self._send_all(ordered_map(lambda piece: self._encoded(make(piece)), pieces, self.intake.jobs))
 

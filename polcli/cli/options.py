@@ -34,6 +34,10 @@ AddLexiconPaths = Annotated[
     list[Path] | None,
     Option("--add-lexicon", metavar="PATH", help="A lexicon file or folder, whose entries join and overrule ours."),
 ]
+TopicFile = Annotated[
+    Path | None,
+    Option("--topics", metavar="FILE", help="Your own topics: a term, a tab and a topic on each line. A few terms do."),
+]
 Gold = Annotated[str, Option("--gold", metavar="FIELD", help="The field with the true label.")]
 Labels = Annotated[
     str | None,

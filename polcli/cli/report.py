@@ -13,17 +13,29 @@ from polcli.settings import Reporting
 @as_command("pol-report", writes_records=False)
 def command(
     files: o.Files = None,
-    by: o.By = None,
-    date: Annotated[str | None, Option(metavar="FIELD", help="Show the trend by the dates in this field.")] = None,
+    by: Annotated[
+        list[str] | None, Option("--by", metavar="FIELD", help="Also give figures for each value; may be repeated.")
+    ] = None,
+    date: Annotated[str | None, Option(metavar="FIELD", help="Show trends and changes, by this field's dates.")] = None,
     date_format: Annotated[
         str | None, Option(metavar="FORMAT", help="How the dates are written, in strptime's codes, such as %d/%m/%Y.")
     ] = None,
+    since: Annotated[
+        str | None, Option(metavar="DATE", help="Leave out reviews before this day, month or year, such as 2024-03.")
+    ] = None,
+    until: Annotated[
+        str | None, Option(metavar="DATE", help="Leave out reviews after this day, month or year.")
+    ] = None,
+    period: Annotated[
+        str | None, Option(metavar="UNIT", help="day, week, month, quarter or year. Default: the finest that fits.")
+    ] = None,
+    topics: o.TopicFile = None,
     gold: Annotated[
         str | None, Option(metavar="FIELD", help="Show the accuracy against the true labels in this field.")
     ] = None,
     gold_range: o.GoldRange = None,
     top: Annotated[
-        int, Option(metavar="N", help="How many praises, complaints and uncertain reviews to list.")
+        int, Option(metavar="N", help="How many complaints, praises and uncertain reviews to show.")
     ] = Reporting.top,
     title: Annotated[str, Option(metavar="TEXT", help="The page's heading.")] = Reporting.title,
     as_json: Annotated[bool, Option("--json", help="Write the figures as one line of JSON, and no page.")] = False,
@@ -39,8 +51,9 @@ def command(
 ) -> None:
     """Sum up labelled records in one self-contained HTML page.
 
-    Shows the share of each class, what people praise and complain of, how sure the labels are, and the least certain
-    reviews; and if asked, the trend, a ranking of groups and the accuracy. The page has no script and loads nothing.
+    Shows the share of each class, the topics that people complain of and how much each costs, with quotes, and how sure
+    the labels are; and if asked, what changed, trends, groups and the accuracy. It uses the records' pol_aspects, and
+    finds the topics itself if they have none. The page has no script and loads nothing.
 
     Example: pol-label reviews.jsonl | pol-report --by product --date date > report.html
     """
@@ -50,14 +63,14 @@ def command(
     from polcli.reporting.page import encode_report
     from polcli.scorers.rules import Lexicons
 
-    settings = Reporting(by, date, date_format, gold, gold_range, top, title)
+    settings = Reporting(by, date, date_format, gold, gold_range, top, title, since, until, period, topics)
     if os.isatty(1) and not (output or as_json):
         raise UsageError("the page is HTML, for a browser. Add --output report.html, or --json.")
     with Job(files, text_field, lang, skip_bad, quiet) as job:
         if output:
             job.checked_output(output)
         figures = report_figures(job.intake.blocks(), job.source, Lexicons(lexicon, add_lexicon), settings)
-        data = encode_report(figures, title, output, as_json)
+        data = encode_report(figures, settings, output, as_json)
         if output:
             with replacing(output) as file:
                 file.write(data)

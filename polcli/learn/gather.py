@@ -24,6 +24,8 @@ from polcli.weighing.verdicts import Verdicts
 # The texts that are read a second time, for their verdicts and for the text that they share.
 MOST_STUDIED_TEXTS = 5000
 MOST_STUDIED_TOKENS = 300_000
+MOST_TOPIC_TEXTS = 12_000
+MOST_TOPIC_TOKENS = 500_000
 
 
 @dataclass
@@ -36,6 +38,7 @@ class Gathered:
     opinions: int  # how many of its texts have a score or a label
     is_word: Bools  # the features that make a text known
     sources: Sources
+    topic_texts: list[str]  # a sample to find the topics in, should anyone ask for them
 
 
 def gather(signals: Signals, collection: Collection, surveyor: Surveyor, say: Say) -> Gathered:
@@ -62,7 +65,9 @@ def gather(signals: Signals, collection: Collection, surveyor: Surveyor, say: Sa
     known = pool.holding(is_word) | is_scored
     verdicts = _verdict_rows(hits, surveyor.lexicons, pool, design.folds[np.searchsorted(sample, studied)])
     sources = Sources(own, design, known, texts.copies_at(sample), verdicts)
-    return Gathered(shared, pooled, texts, sample, pool, int(has_opinion.sum()), is_word, sources)
+    for_topics = within_limits(texts.shuffled, signals.sizes, MOST_TOPIC_TEXTS, MOST_TOPIC_TOKENS)
+    topic_texts = surveyor.source.texts(collection.block(for_topics))
+    return Gathered(shared, pooled, texts, sample, pool, int(has_opinion.sum()), is_word, sources, topic_texts)
 
 
 def _samples(signals: Signals, seed: int) -> tuple[Texts, Signals, Ints, Ints]:

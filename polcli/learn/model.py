@@ -10,6 +10,7 @@ from polcli.arrays import Bools, Floats, Hashes, Ints
 from polcli.hashing import HashTable
 from polcli.learn.features import Counts, Grams, Words, holds_any, tf_idf, weighted_sums
 from polcli.lexicon.matcher import Matcher
+from polcli.mining.topics import LazyTopics
 from polcli.records.fields import DEFAULT_TEXT_FIELDS
 from polcli.scorers.compose import RULES, Rule, compose
 from polcli.scorers.hits import Hits
@@ -23,6 +24,7 @@ MOST_WITHOUT_RULES = 1.35
 SHORT_TOKENS = 25
 WELL_SEEN_SHARE = 0.25
 LEAST_KEPT = 0.08
+_LEAST_USUAL_WEIGHT = 0.02
 
 
 class Prior(NamedTuple):
@@ -72,13 +74,14 @@ class Model:
     trained_on: dict[str, str | int | float] = field(default_factory=dict)
     shared: SharedText = field(default_factory=SharedText)
     restraint: Restraint | None = None
+    topics: LazyTopics | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         """Without what is made on demand."""
         return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @cached_property
-    def _features(self) -> HashTable:
+    def features(self) -> HashTable:
         return HashTable(self.keys)
 
     @cached_property
@@ -91,19 +94,23 @@ class Model:
         restraint = Restraint(MOST_WITHOUT_RULES, SHORT_TOKENS)
         return replace(self, weights=kept * self.weights, bias=kept * self.bias, restraint=restraint)
 
+    def words(self, batch: Batch) -> tuple[Words, Ints]:
+        """And the feature of each type."""
+        words = self.grams.words(batch)
+        return words, batch.vocabulary.table(self.features, lambda new: self.features.find(words.hashes[new]))
+
     def read(self, batch: Batch) -> Reading:
         batch = self.shared.removed_from(batch)
         hits = None if self.prior is None else compose(batch, self.prior.matcher, self.prior.rules)
-        words, features = self.grams.words(batch if hits is None else hits.batch), self._features
-        type_features = batch.vocabulary.table(features, lambda new: features.find(words.hashes[new]))
+        words, type_features = self.words(batch if hits is None else hits.batch)
         return self._read(words, type_features, None if hits is None else Tally.of(hits))._replace(hits=hits)
 
     def score(self, words: Words, tally: Tally) -> Floats:
         """For documents that its rules have already read."""
-        return self._read(words, self._features.find(words.hashes), tally).scores
+        return self._read(words, self.features.find(words.hashes), tally).scores
 
     def _read(self, words: Words, type_features: Ints, tally: Tally | None) -> Reading:
-        counts = self.grams.counts(words, self._features, type_features)
+        counts = self.grams.counts(words, self.features, type_features)
         values = tf_idf(counts, self.idf, self.grams)
         scores = weighted_sums(counts, values, self.weights) + self.bias
         damping: Floats = np.ones(len(scores))
@@ -115,6 +122,12 @@ class Model:
             scores += (self.prior.praise * tally.praise + self.prior.blame * tally.blame) / tally.spread
             is_known |= tally.has_hits
         return Reading(scores * is_known, counts, values, damping)
+
+    @cached_property
+    def relative_weights(self) -> Floats:
+        """In units of the usual weight in a text. The more the rules explain, the smaller the weights themselves."""
+        usual = np.sqrt(np.average(self.weights**2, weights=np.exp(-self.idf) * self.idf**2))
+        return np.asarray(self.weights / (usual + _LEAST_USUAL_WEIGHT), dtype=np.float32)
 
     @cached_property
     def feature_names(self) -> list[str]:

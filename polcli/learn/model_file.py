@@ -14,6 +14,7 @@ from polcli.learn.model import Model, Prior, Restraint
 from polcli.lexicon.entries import Role
 from polcli.lexicon.matcher import Matcher, Meanings
 from polcli.lexicon.patterns import FIRST_WORD_SLOT, NO_SLOT, Patterns
+from polcli.mining.topics import LazyTopics
 from polcli.scorers.compose import rule_named
 from polcli.text.shared import SharedText
 from polcli.text.spelling import Kind
@@ -38,6 +39,8 @@ def write_model(model: Model, file: BinaryIO) -> None:
     arrays: dict[str, Any] = {name: getattr(model, name) for name in ("keys", "idf", "weights", "is_word")}
     arrays["names"] = np.frombuffer(model.names, dtype=np.uint8)
     arrays |= {f"shared.{name}": array for name, array in model.shared._asdict().items()}
+    if model.topics:
+        arrays["topics"] = np.frombuffer(model.topics.get().as_json(), dtype=np.uint8)
     if prior := model.prior:
         scales = {rule.name: rule.factors for rule in prior.rules}
         header["prior"] = {"praise": prior.praise, "blame": prior.blame, "rules": scales}
@@ -63,12 +66,12 @@ def parse_model(file: BinaryIO, path: str) -> Model:
                 raise InputError(
                     f"{path}: a model of format {header['version']}, newer than this polcli. Upgrade polcli."
                 )
-            return _checked(_assemble(header, archive))
+            return _checked(_assemble(header, archive, path))
     except (zipfile.BadZipFile, ValueError, LookupError, TypeError, EOFError, NotImplementedError):
         raise InputError(f"{path}: not a polcli model, or cut off or damaged. Make one with --save-model.") from None
 
 
-def _assemble(header: dict[str, Any], archive: Any) -> Model:
+def _assemble(header: dict[str, Any], archive: Any, path: str) -> Model:
     prior = None
     if saved := header["prior"]:
         patterns = Patterns(*(archive[f"patterns.{name}"] for name in Patterns._fields))
@@ -95,6 +98,7 @@ def _assemble(header: dict[str, Any], archive: Any) -> Model:
         trained_on=header["trained_on"],
         shared=shared,
         restraint=restraint,
+        topics=LazyTopics.of_json(archive["topics"].tobytes(), path) if "topics" in archive else None,
     )
 
 

@@ -66,9 +66,16 @@ class SignalReader:
     def see_measures(self, measures: Measures) -> None:
         self._measures.append(measures)
 
-    def see(self, block: Block) -> None:
+    def _see_source(self, block: Block) -> None:
         self._languages.update(self._source.languages(block))
         self._fields.update(self._source.fields_by_record(block))
+
+    def see_unscored(self, block: Block) -> None:
+        self._see_source(block)
+        self._parts.append((np.full(len(block), np.nan), np.zeros(len(block)), np.full(len(block), np.nan)))
+
+    def see(self, block: Block) -> None:
+        self._see_source(block)
         if self._gold:
             self._gold.see(block)
         selected = _selected_signs(block)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -15,13 +16,17 @@ from polcli.learn.pool import Pool
 from polcli.learn.predict import write_predictions
 from polcli.learn.signals import SignalReader, Signals
 from polcli.learn.survey import Surveyor
+from polcli.mining.topics import LazyTopics, Topics
 from polcli.records.block import Block, Say
 from polcli.records.spool import Packed
 from polcli.records.texts import TextSource
+from polcli.scorers.compose import compose
 from polcli.scorers.rules import Lexicons
 from polcli.selection.ratio import Ratio
 from polcli.settings import Method, Selection, Training
 from polcli.text.intake import Intake
+from polcli.text.shared import SharedText
+from polcli.text.tokenizer import Tokenizers
 from polcli.weighing.constants import FITTED, constants_for
 from polcli.weighing.labels import has_both_classes
 from polcli.weighing.teacher import Teaching
@@ -68,17 +73,24 @@ class Trainer:
     ) -> Signals:
         """Fill the corpus. With `scores` the rules are the scorer; `rescore` may add another."""
         reader = SignalReader(self.surveyor.source, self.settings)
-
-        def surveyed() -> Iterator[Block]:
-            for block, survey in intake.with_results(lambda block: self.surveyor.survey(block, scores=scores)):
-                reader.see_measures(survey.measures)
-                corpus.add_digests(survey.digests)
-                yield block
-
-        for block in rescore(surveyed()):
+        for block in rescore(self._surveyed(intake, corpus, reader, scores)):
             reader.see(block)
             corpus.records.append(block)
         return reader.signals()
+
+    def read_text_alone(self, intake: Intake, corpus: Corpus) -> Signals | None:
+        """The rules are the scorer, and the records' own scores are neither read nor changed. None for no records."""
+        reader = SignalReader(self.surveyor.source, self.settings)
+        for block in self._surveyed(intake, corpus, reader, scores=False):
+            reader.see_unscored(block)
+            corpus.records.append(block)
+        return reader.signals() if len(reader) else None
+
+    def _surveyed(self, intake: Intake, corpus: Corpus, reader: SignalReader, scores: bool) -> Iterator[Block]:
+        for block, survey in intake.with_results(lambda block: self.surveyor.survey(block, scores=scores)):
+            reader.see_measures(survey.measures)
+            corpus.add_digests(survey.digests)
+            yield block
 
     def train(self, intake: Intake, corpus: Corpus) -> Trained:
         return self.learn_and_score(self.read(intake, corpus), corpus)
@@ -119,7 +131,9 @@ class Trainer:
             self._say(f"too few reviews to learn from ({counts}), so the labels are the scorer's, whatever the ratio")
             fit = scorer_alone(sources.signals, len(pool.keys), constants)
         prior = Prior(self.surveyor.lexicons.matcher(signals.lang), fit.praise, fit.blame)
-        own_model = replace(self._model(signals, pool, fit, is_word & has_learned), prior=prior, shared=found.shared)
+        topics = LazyTopics(partial(_topics_of, found.topic_texts, signals.lang, prior, found.shared))
+        own_model = self._model(signals, pool, fit, is_word & has_learned)
+        own_model = replace(own_model, prior=prior, shared=found.shared, topics=topics)
         # With no rules to fall back on, a restrained model would be unsure of everything.
         is_restrained = has_learned and fit.praise > 0
         model = own_model.restrained(float((fit.scores[sources.known] > 0).mean())) if is_restrained else own_model
@@ -141,6 +155,14 @@ class Trainer:
             text_fields=signals.text_fields,
             trained_on={"method": str(settings.method), "records": len(fit.scores), "seed": settings.seed},
         )
+
+
+def _topics_of(texts: list[str], lang: str, prior: Prior, shared: SharedText) -> Topics:
+    from polcli.mining.discovery import discover  # a run that saves no model needs none of this
+    from polcli.mining.reading import local_rules
+
+    batch = shared.removed_from(Tokenizers()[lang].from_texts(texts))
+    return discover(compose(batch, prior.matcher, local_rules(prior.rules)))
 
 
 def _spread(scores: Floats, places: Ints, count: int) -> Floats:

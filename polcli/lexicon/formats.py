@@ -59,10 +59,14 @@ def read_lexicon(path: Path, language: Language) -> Lexicon:
     return Lexicon([entries], classes)
 
 
+def filled_lines(path: Path) -> list[Line]:
+    """Those that are neither blank nor comments."""
+    name, numbered = str(path), enumerate(read_text(path).splitlines(), 1)
+    return [(f"{name}:{n}", line) for n, line in numbered if line.strip("\t ,;") and not _COMMENT.match(line)]
+
+
 def _read_file(path: Path, classes: dict[str, str], stemmed: bool) -> Iterator[Entry]:
-    name = str(path)
-    numbered = enumerate(read_text(path).splitlines(), 1)
-    lines = [(f"{name}:{n}", line) for n, line in numbered if line.strip("\t ,;") and not _COMMENT.match(line)]
+    lines = filled_lines(path)
     if not lines:
         return
     if lines[0][1].lstrip().startswith("type="):

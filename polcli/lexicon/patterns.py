@@ -54,9 +54,32 @@ class Patterns(NamedTuple):
     entries: Ints  # the entry of each variant
 
 
+def spell_out(slot: str, classes: dict[str, str], place: str, depth: int = 0) -> list[str]:
+    """Each form that a slot allows; "" if it is optional."""
+    if slot.isalpha():
+        return [slot]
+    if not _CHOICES.fullmatch(slot):
+        if re.search(r"^[^\\]*\w\w[|(]\w", slot):
+            raise InputError(f"{place}: {shown(slot)} is no pattern. Write choices as a|b, endings as a(s/ed).")
+        return ["=" + (slot[1:] if slot.startswith("\\") and len(slot) > 1 else slot)]
+    forms = [""] if slot.endswith("?") else []
+    for choice in slot.removesuffix("?").split("|"):
+        if choice.startswith("@"):
+            if choice not in classes or depth > MOST_SLOTS:
+                raise InputError(f"{place}: the class {choice} is not defined. Give it a line of words.")
+            forms += spell_out(classes[choice], classes, place, depth + 1)
+        else:
+            stem, _, endings = choice.removesuffix(")").partition("(")
+            forms += [stem, *(stem + ending for ending in endings.split("/") if ending)]
+    return forms
+
+
+def is_wildcard(slot: str) -> bool:
+    return slot in _SPECIAL_SLOTS
+
+
 class _Compiler:
     def __init__(self, lexicon: Lexicon, language: Language, entries: list[Entry]) -> None:
-        self._classes = lexicon.classes
         self._language = language
         self.word_numbers: dict[str, int] = {}
         self.word_sets: dict[tuple[int, ...], int] = {}
@@ -65,29 +88,8 @@ class _Compiler:
         for entry in entries:
             for slot in entry.term.split():
                 if slot not in self._forms and slot not in _SPECIAL_SLOTS:
-                    self._forms[slot] = self._spell_out(slot, entry)
+                    self._forms[slot] = spell_out(slot, lexicon.classes, entry.place)
         self._words = _read_as_text({form.removeprefix("=") for form in chain(*self._forms.values())}, language)
-
-    def _spell_out(self, slot: str, entry: Entry, depth: int = 0) -> list[str]:
-        """Each form that a slot allows; "" if it is optional."""
-        if slot.isalpha():
-            return [slot]
-        if not _CHOICES.fullmatch(slot):
-            if re.search(r"^[^\\]*\w\w[|(]\w", slot):
-                raise InputError(
-                    f"{entry.place}: {shown(slot)} is no pattern. Write choices as a|b, endings as a(s/ed)."
-                )
-            return ["=" + (slot[1:] if slot.startswith("\\") and len(slot) > 1 else slot)]
-        forms = [""] if slot.endswith("?") else []
-        for choice in slot.removesuffix("?").split("|"):
-            if choice.startswith("@"):
-                if choice not in self._classes or depth > MOST_SLOTS:
-                    raise InputError(f"{entry.place}: the class {choice} is not defined. Give it a line of words.")
-                forms += self._spell_out(self._classes[choice], entry, depth + 1)
-            else:
-                stem, _, endings = choice.removesuffix(")").partition("(")
-                forms += [stem, *(stem + ending for ending in endings.split("/") if ending)]
-        return forms
 
     def variants(self, entry: Entry) -> Options:
         known = self._options[entry.stemmed]

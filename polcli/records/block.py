@@ -22,6 +22,7 @@ Say = Callable[[str], None]
 
 _CONTAINERS = (list, dict, tuple, set, bytes, np.ndarray)
 _RAW = msgspec.Raw
+_BYTES_PER_FIELD = 20
 _decode = msgspec.json.Decoder().decode
 
 
@@ -41,6 +42,11 @@ def decoded(value: Any) -> Any:
 
 def is_nested(value: Any) -> bool:
     return memoryview(value)[0] in b"[{" if type(value) is _RAW else isinstance(value, _CONTAINERS)
+
+
+def size_of(record: Record) -> int:
+    """Roughly, in bytes of JSON."""
+    return sum([_BYTES_PER_FIELD + (len(value) if isinstance(value, (str, _RAW)) else 0) for value in record.values()])
 
 
 def is_missing(value: Any) -> bool:

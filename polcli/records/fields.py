@@ -23,12 +23,19 @@ RECORD = "pol_record"
 FIELD = "pol_field"
 START = "pol_start"
 END = "pol_end"
+ASPECTS = "pol_aspects"
+TERM = "pol_term"
+TOPIC = "pol_topic"
+IMPLICIT = "pol_implicit"
+REVIEW_LABEL = "pol_review_label"
+ABOUT = "pol_about_"  # and a topic
 
 # Writing a score makes these stale.
 DERIVED_FROM_SCORE = frozenset({HITS, RANK, SELECTED, RATIO, PROB, EVIDENCE})
 # And these say nothing of a part of the text.
-DERIVED_FROM_TEXT = DERIVED_FROM_SCORE | {TOKENS, TAGS, SCORE, LABEL, CONFIDENCE, TEACHER, FIELD}
+DERIVED_FROM_TEXT = DERIVED_FROM_SCORE | {TOKENS, TAGS, SCORE, LABEL, CONFIDENCE, TEACHER, FIELD, ASPECTS}
 
 POSITIVE = "positive"
 NEGATIVE = "negative"
 MIXED = "mixed"
+NEUTRAL = "neutral"

@@ -7,7 +7,7 @@ from typing import Any
 import cython
 
 from polcli.records.block import Block, Record, RecordError, decoded, is_missing, is_nested, value_of
-from polcli.records.fields import DEFAULT_LANGUAGE, DEFAULT_TEXT_FIELDS, LANG, TAGS, TEXT_FIELD, TOKENS
+from polcli.records.fields import ASPECTS, DEFAULT_LANGUAGE, DEFAULT_TEXT_FIELDS, LANG, TAGS, TEXT_FIELD, TOKENS
 
 _BETWEEN_FIELDS = "\n\n"  # a blank line ends a sentence, so a title stands apart from its body
 
@@ -43,10 +43,10 @@ class TextSource:
         for record in block.records:
             if self.fields and self.fields != _noted_fields(record):
                 record[TEXT_FIELD] = self.fields[0] if len(self.fields) == 1 else list(self.fields)
-                _forget_tokens(record)
+                _forget_readings(record)
             if self.lang not in (None, DEFAULT_LANGUAGE) and not value_of(record, LANG):
                 record[LANG] = self.lang
-                _forget_tokens(record)
+                _forget_readings(record)
 
     def languages(self, block: Block) -> list[str]:
         return list(map(self.lang_of, block.records)) if block.has(LANG) else [self.lang_of({})] * len(block)
@@ -77,12 +77,17 @@ class TextSource:
             self.read(block)
         return block.texts or []
 
+    def offset_of(self, record: Record, field: str) -> int:
+        """Where one of the record's fields starts in its joined text."""
+        fields = self.fields_of(record)
+        return sum(len(text_of(record, name)) + len(_BETWEEN_FIELDS) for name in fields[: fields.index(field)])
+
     def place(self, record: Record, items: list[dict[str, Any]]) -> None:
         """Change each item's start and end from the record's joined text to its own field; to null if it has none."""
         fields = self.fields_of(record)
         lengths = [len(text_of(record, field)) for field in fields] if len(fields) > 1 else []
         for item in items:
-            if item["start"] < 0:
+            if item["start"] is None or item["start"] < 0:
                 item["start"] = item["end"] = None
             if lengths:
                 item["field"] = None
@@ -100,9 +105,9 @@ def _noted_fields(record: Record) -> tuple[str, ...]:
     return tuple(map(str, noted)) if isinstance(noted, list) else (str(noted),)
 
 
-def _forget_tokens(record: Record) -> None:
-    record.pop(TOKENS, None)
-    record.pop(TAGS, None)
+def _forget_readings(record: Record) -> None:
+    for field in (TOKENS, TAGS, ASPECTS):
+        record.pop(field, None)
 
 
 def text_of(record: Record, field: str) -> str:

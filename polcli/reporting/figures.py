@@ -1,7 +1,10 @@
-"""Every figure of the report, from one pass over the records."""
+"""Every figure of the report. One pass keeps the records and learns from them, and a second counts."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,60 +13,126 @@ from polcli import __version__
 from polcli.arrays import Ints
 from polcli.errors import InputError
 from polcli.evaluation.outcomes import evaluate, read_labels
-from polcli.records.block import Block
-from polcli.records.fields import NEGATIVE, POSITIVE
-from polcli.records.groups import Groups
+from polcli.learn.aspect_runs import studied
+from polcli.learn.aspects import AspectFinder
+from polcli.records.block import Block, Record, value_of
+from polcli.records.fields import ASPECTS
+from polcli.records.groups import Groups, group_name
+from polcli.records.spool import Spool
 from polcli.records.texts import TextSource
-from polcli.reporting.certainty import Certainty
+from polcli.reporting.certainty import Certainty, id_of
+from polcli.reporting.changes import changes
 from polcli.reporting.dates import Dates
-from polcli.reporting.sample import Sampler
-from polcli.reporting.shares import ranking, shares, trend
-from polcli.reporting.themes import find_themes
+from polcli.reporting.periods import Periods
+from polcli.reporting.shares import Grouping, label_counts, ranking, shares, trend
+from polcli.reporting.sightings import Sighter, Sightings
+from polcli.reporting.topics import TopicFigures
 from polcli.scorers.rules import Lexicons
 from polcli.settings import Reporting
+from polcli.text.intake import Intake
+
+
+class _Columns:
+    """What the first pass keeps of each record."""
+
+    def __init__(self, settings: Reporting) -> None:
+        self.labels: list[Ints] = []
+        self.groups = list(map(Groups, settings.group_fields))
+        self.dates = Dates(settings.date, settings.date_format) if settings.date else None
+
+    def see(self, block: Block) -> Block:
+        self.labels.append(read_labels(block))
+        for each in filter(None, [*self.groups, self.dates]):
+            each.see(block)
+        return block
 
 
 def report_figures(
-    blocks: Iterable[Block], source: TextSource, lexicons: Lexicons, settings: Reporting
+    blocks: Iterator[Block], source: TextSource, lexicons: Lexicons, settings: Reporting
 ) -> dict[str, Any]:
     """A part that was not asked for is None."""
-    by, gold = settings.by, settings.gold
-    sampler, certainty = Sampler(source), Certainty(source, settings.top)
-    groups, dates = Groups(by) if by else None, Dates(settings.date, settings.date_format) if settings.date else None
-    parts: list[Ints] = []
+    columns = _Columns(settings)
+    with _kept(map(columns.see, blocks), source, lexicons, settings) as (sighter, spool):
+        ordinals = columns.dates.ordinals() if columns.dates else np.zeros(len(spool), dtype=np.int32)
+        places = _within_days(ordinals, settings)
+        labels, ordinals = np.concatenate(columns.labels)[places], ordinals[places]
+        periods = Periods.of(ordinals, settings.period) if settings.date else None
+        groupings = [_grouping(groups, places) for groups in columns.groups]
+        sightings, closing = _count(spool, places, sighter, settings)
+        figures = TopicFigures(sightings, sighter.topic_names, labels, periods)
+        by = [_grouped(grouping, labels, figures) for grouping in groupings]
+        result = shares(label_counts(labels, np.zeros_like(places), 1)[0]) | {
+            "left_out": len(spool) - len(places),
+            "topics": figures.topics(),
+            "changes": changes(figures, groupings, labels, periods) if periods else [],
+            "trend": periods and trend(str(settings.date), ordinals, periods, labels),
+            "by": by[0] if by else None,
+            "also_by": by[1:],
+        }
+
+        def describe(record: Record, number: int) -> dict[str, Any]:
+            day = date.fromordinal(int(ordinals[number])).isoformat() if ordinals[number] > 0 else None
+            groups = {field: group_name(value_of(record, field)) for field in settings.group_fields}
+            return {"record": int(places[number]) + 1, "id": id_of(record), "date": day, "groups": groups}
+
+        figures.quoter.fill(spool, places, sighter, describe)
+    return result | closing | {"version": __version__}
+
+
+@contextmanager
+def _kept(
+    blocks: Iterator[Block], source: TextSource, lexicons: Lexicons, settings: Reporting
+) -> Iterator[tuple[Sighter, Spool]]:
+    if (first := next(blocks, None)) is None:
+        raise InputError("the input is empty, so there is nothing to report. Check the file or the command before.")
+    if ASPECTS in first.records[0] and not settings.topics:
+        with Spool() as spool:
+            deque(map(spool.append, chain([first], blocks)), maxlen=0)
+            lang = max(set(languages := source.languages(first)), key=languages.count)
+            yield Sighter(AspectFinder.of_rules(lexicons, lang, source.texts(first)), source, are_given=True), spool
+    else:
+        with studied(Intake(chain([first], blocks), source, reads_text=False), lexicons, settings.topics) as (
+            finder,
+            spool,
+        ):
+            assert finder
+            yield Sighter(finder, source, are_given=False), spool
+
+
+def _grouping(groups: Groups, places: Ints) -> Grouping:
+    names, numbers = groups.numbered()
+    return Grouping(groups.field, names, numbers[places])
+
+
+def _within_days(ordinals: Ints, settings: Reporting) -> Ints:
+    """The places of the records that count."""
+    if not (settings.since or settings.until):
+        return np.arange(len(ordinals))
+    first, last = (day.toordinal() for day in settings.days)
+    if not len(places := np.flatnonzero((ordinals >= first) & (ordinals <= last))):
+        span = " to ".join(str(date.fromordinal(int(end(ordinals[ordinals > 0])))) for end in (np.min, np.max))
+        raise InputError(f"no review is in those days; they run from {span}. Change --since or --until.")
+    return places
+
+
+def _count(spool: Spool, places: Ints, sighter: Sighter, settings: Reporting) -> tuple[Sightings, dict[str, Any]]:
+    """The second pass: the mentions, and the figures on how far to trust the labels."""
+    certainty, parts = Certainty(sighter.source, settings.top), []
 
     def watched() -> Iterator[Block]:
-        for block in blocks:
-            parts.append(read_labels(block))
-            sampler.see(block, parts[-1])
-            certainty.see(block, parts[-1])
-            if groups:
-                groups.see(block)
-            if dates:
-                dates.see(block)
+        for own, block in spool.sample(places):
+            certainty.see(block, read_labels(block), own)
+            parts.append(sighter.sight(block, int(np.searchsorted(places, own[0]))))
             yield block
-        if not parts:
-            raise InputError("the input is empty, so there is nothing to report. Check the file or the command before.")
 
-    stream = watched()
+    stream, gold = watched(), settings.gold
     accuracy = evaluate(stream, gold, settings.gold_range) | {"field": gold} if gold else None
-    deque(stream, maxlen=0)  # reads the input, if evaluate has not
-    labels = np.concatenate(parts)
-    result = shares(labels) | {
-        "confidence": certainty.spread(),
-        "trend": dates and trend(dates, labels),
-        "by": groups and {"field": by, "groups": ranking(groups, labels)},
-    }
-    sample = sampler.sample()
-    themes = find_themes(sample, lexicons, settings.top)
-    return result | {
-        "themes": {
-            "lang": sample.lang,
-            "texts": len(sample.texts),
-            "praise": themes[POSITIVE],
-            "complaints": themes[NEGATIVE],
-        },
-        "least_certain": certainty.least,
-        "accuracy": accuracy,
-        "version": __version__,
-    }
+    deque(stream, maxlen=0)  # reads the records, if evaluate has not
+    closing = {"confidence": certainty.spread(), "least_certain": certainty.least, "accuracy": accuracy}
+    return Sightings.join(parts), closing
+
+
+def _grouped(grouping: Grouping, labels: Ints, figures: TopicFigures) -> dict[str, Any]:
+    complaints = figures.heat_map(grouping)
+    rows = ranking(grouping.names, grouping.numbers, labels)
+    return {"field": grouping.field, "groups": [row | {"complaints": complaints.get(row["name"])} for row in rows]}

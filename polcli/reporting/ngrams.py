@@ -37,7 +37,7 @@ def by_association(blocks: Iterable[Block], source: TextSource, lexicons: Lexico
     sampler = Sampler(source)
     for block in blocks:
         sampler.see(block, read_labels(block))
-    texts, signs, lang, _ = sampler.sample()
+    texts, signs, lang = sampler.sample()
     sizes = {label: int((signs == sign).sum()) for label, sign in SIGNS.items()}
     if not all(sizes.values()):
         found = " and ".join(f"{size:,} {label}" for label, size in sizes.items())

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polcli.arrays import Floats, Ints
+from polcli.arrays import Ints
 from polcli.evaluation.metrics import CLASSES
 from polcli.records.block import Block
 from polcli.records.fields import DEFAULT_LANGUAGE, NEGATIVE, POSITIVE
 from polcli.records.texts import TextSource
-from polcli.reporting.certainty import confidence_of
 
 SIGNS = {POSITIVE: 1, NEGATIVE: -1}
 MOST_TEXTS = 50_000
@@ -23,7 +22,6 @@ class Sample(NamedTuple):
     texts: list[str]
     signs: Ints
     lang: str
-    trust: Floats  # 1 for a label as sure as the median of its class, and less below that
 
 
 class Sampler:
@@ -31,16 +29,15 @@ class Sampler:
 
     def __init__(self, source: TextSource) -> None:
         self._source = source
-        self._kept: dict[bytes, tuple[str, int, str, float]] = {}
+        self._kept: dict[bytes, tuple[str, int, str]] = {}
         self._cut_off: bytes | None = None
 
     def see(self, block: Block, labels: Ints) -> None:
-        columns = self._source.texts(block), labels.tolist(), np.nan_to_num(confidence_of(block)).tolist()
-        for record, text, label, confidence in zip(block.records, *columns, strict=True):
+        for record, text, label in zip(block.records, self._source.texts(block), labels.tolist(), strict=True):
             if sign := SIGNS.get(CLASSES[label] or ""):
                 key = blake2b(f"{sign}{text}".encode(errors="ignore"), digest_size=12).digest()
                 if self._cut_off is None or key < self._cut_off:
-                    row = text[:LONGEST_TEXT], sign, self._source.lang_of(record), confidence
+                    row = text[:LONGEST_TEXT], sign, self._source.lang_of(record)
                     self._kept[key] = max(row, self._kept.get(key, row))
         if len(self._kept) > 2 * MOST_TEXTS or sum(len(row[0]) for row in self._kept.values()) > 2 * MOST_CHARACTERS:
             self._trim()
@@ -58,8 +55,4 @@ class Sampler:
         languages = Counter(row[2] for row in self._kept.values())
         lang = max(languages, key=languages.__getitem__, default=DEFAULT_LANGUAGE)
         rows = [row for row in self._kept.values() if row[2] == lang]
-        signs, trust = np.array([row[1] for row in rows], dtype=np.int8), np.array([row[3] for row in rows])
-        for sign in np.unique(signs):
-            median = np.median(trust[signs == sign])
-            trust[signs == sign] = np.minimum(trust[signs == sign] / median, 1) if median else 1
-        return Sample([row[0] for row in rows], signs, lang, trust)
+        return Sample([row[0] for row in rows], np.array([row[1] for row in rows], dtype=np.int8), lang)

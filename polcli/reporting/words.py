@@ -1,8 +1,6 @@
 """Which words can carry a phrase, and which only hold one together."""
 
 from collections.abc import Iterable
-from functools import cache
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +10,6 @@ from polcli.hashing import hash_strings
 from polcli.lexicon.entries import NEGATORS, SHIFTERS, WORD_CLASSES, Role
 from polcli.lexicon.matcher import Matches
 from polcli.scorers.rules import Lexicons
-from polcli.settings import lexicon_folder
 from polcli.text.batch import Batch
 
 _GRAMMAR = [role for role in Role if role not in (Role.GRADED, Role.NOTSHIFTER, *SHIFTERS, *WORD_CLASSES)]
@@ -21,20 +18,10 @@ _GRAMMAR = [role for role in Role if role not in (Role.GRADED, Role.NOTSHIFTER, 
 class WordClasses(NamedTuple):
     """A flag for each position of a batch."""
 
-    spelled: Bools  # made of letters
     stop: Bools
     content: Bools  # neither a stop word nor grammar, such as "really" or "however"
-    specific: Bools  # content that says more than "great" or "product" does
     negator: Bools
     turning: Bools  # "not" or "too", which change what the next word says
-
-
-@cache
-def listed(lang: str, kind: str) -> list[list[str]]:
-    """The rows of this kind in a language's list of general words, if it has one."""
-    path = lexicon_folder(lang) / "text" / "general.tsv"
-    rows = [line.split() for line in path.read_text(encoding="utf-8").splitlines()] if path.is_file() else []
-    return [row[1:] for row in rows if row[:1] == [kind]]
 
 
 def _is_among(batch: Batch, words: Iterable[str]) -> Bools:
@@ -55,12 +42,10 @@ def classify(batch: Batch, lexicons: Lexicons) -> WordClasses:
     # Without the graded phrases, which would use up the "not" of "not worth".
     matches = lexicons.matcher(lang, frozenset(Role) - {Role.GRADED}).match(batch)
     grammar = _has_role(batch, matches, *_GRAMMAR) | matches.is_in_class(Role.LIGHT, Role.BRIDGE)
-    content = (letters > 1) & ~(stop | grammar | _is_among(batch, chain(*listed(lang, "vague"))))
+    content = (letters > 1) & ~(stop | grammar | _is_among(batch, vocabulary.language.vague_words))
     return WordClasses(
-        spelled=letters > 0,
         stop=stop,
         content=content,
-        specific=content & ~_is_among(batch, chain(*listed(lang, "general"))),
         negator=_has_role(batch, matches, *NEGATORS),
         turning=_has_role(batch, matches, *NEGATORS, Role.EXCESS),
     )

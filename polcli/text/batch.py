@@ -41,6 +41,10 @@ class Batch:
         """Each token's start and end in its text as written; MISSING for given tokens that are not the text's."""
         return self.locate()
 
+    def written(self, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+        """Where these ranges of tokens start and end in their texts as written, less a last hyphen."""
+        return self.offsets[0][starts], self.offsets[1][ends - 1] - self.vocabulary.is_hyphenated[self.tokens[ends - 1]]
+
     def without(self, cut: Cut) -> "Batch":
         """The other tokens, which still know where they stand."""
         kept = cut.kept

@@ -9,13 +9,17 @@ from unicodedata import combining, normalize
 from polcli.errors import UsageError
 from polcli.settings import lexicon_folder
 
+_LONGEST_ENDING = 4
+
 
 def language_codes() -> list[str]:
     return sorted(path.parents[1].name for path in lexicon_folder().glob("*/text/spelling.tsv"))
 
 
 def _lines(path: Path) -> list[str]:
-    return [line for line in path.read_text(encoding="utf-8-sig").splitlines() if line and not line.startswith("#")]
+    """Of a file that a language may lack."""
+    text = path.read_text(encoding="utf-8-sig") if path.is_file() else ""
+    return [line for line in text.splitlines() if line and not line.startswith("#")]
 
 
 class Language:
@@ -29,16 +33,37 @@ class Language:
         self.abbreviations = list(rows["abbreviation"])
         self.clitics = list(rows["clitic"])
         self.elisions = list(rows["elision"])
+        self.plural_endings = tuple(rows["plural"].values())
         self.tails = list(rows["tail"])
         self.splits = rows["split"]
         self.words = rows["word"]
+        self._plurals = {ending.strip("-"): plural for ending, plural in rows["plural"].items()}
         self.tagger_name = next(iter(rows["tagger"]), None)
         self.matches_stems = "stems" in rows["match"]
+        self.capitalises_nouns = "nouns" in rows["capitals"]
         self._stemmer_name = next(iter(rows["stemmer"]), None)
 
     @cached_property
     def stopwords(self) -> frozenset[str]:
         return frozenset(" ".join(_lines(self.folder / "text" / "stopwords.txt")).split())
+
+    @cached_property
+    def vague_words(self) -> list[str]:
+        return " ".join(_lines(self.folder / "text" / "vague.txt")).split()
+
+    @cached_property
+    def parts(self) -> dict[str, list[str]]:
+        """The words of each part of a sentence."""
+        words = defaultdict[str, list[str]](list)
+        for part, *forms in map(str.split, _lines(self.folder / "text" / "parts.tsv")):
+            words[part] += forms
+        return dict(words)
+
+    def plural(self, noun: str) -> str:
+        for cut in range(max(len(noun) - _LONGEST_ENDING, 0), len(noun) + 1):
+            if noun[cut:] in self._plurals:
+                return noun[:cut] + self._plurals[noun[cut:]]
+        return noun
 
     @cached_property
     def stem(self) -> Callable[[str], str]:

@@ -1,5 +1,5 @@
 # cython: language_level=3
-"""Rewrite a text so that it can be cut into tokens, and find the way back to the text as it was written."""
+"""Rewrite a text so that it can be cut into tokens."""
 
 import html
 import re
@@ -8,9 +8,6 @@ from operator import call
 from unicodedata import normalize
 
 import cython
-import numpy as np
-
-from polcli.arrays import Ints
 
 BREAK_MARK = "\u2029"  # the word that stands between sentences
 # What the end of a paragraph is rewritten as. BREAK_MARK would double the bytes of an ASCII text.
@@ -89,13 +86,17 @@ _BB_BLOCK_TAGS = Rewrite(r"\[/?(?i:h[1-6r]|o?list|\*|table|t[rdh]|quote|p)(?:=[^
 _LINE_ENDS = Rewrite(r"\n(?![ \t]{0,8}[a-zß-ÿ])", HARD_BREAK)
 _BACKTICKS = Replace("`", "'")
 _BREAKS = Replace(HARD_BREAK.strip(), BREAK_MARK)
-_BEYOND_ASCII = [
-    Rewrite("[\ud800-\udfff]", ""),  # half an emoji
-    Rewrite("â€™|[’‘ʼ´\x92]", "'"),
-    Rewrite("[\u00ad\u200b\u200c\u200e\u200f\u2060\ufeff\x80-\x9f]", ""),
-    Rewrite(r"\S[\u0300-\u036f\u1160-\u11ff\u3099\u309a]{1,30}", _composed),
-]
-_ANY_BEYOND_ASCII = re.compile("|".join(rewrite.pattern.pattern for rewrite in _BEYOND_ASCII))
+_JOINING = "\u0300-\u036f\u1160-\u11ff\u3099\u309a"
+_INVISIBLE = "\u00ad\u200b\u200c\u200e\u200f\u2060\ufeff\x80-\x9f"
+# Each with the characters that it has work for, which are far quicker to look for.
+_BEYOND_ASCII = {
+    "\ud800-\udfff": Rewrite("[\ud800-\udfff]", ""),  # half an emoji
+    "™’‘ʼ´\x92": Rewrite("â€™|[’‘ʼ´\x92]", "'"),
+    _INVISIBLE: Rewrite(f"[{_INVISIBLE}]", ""),
+    _JOINING: Rewrite(rf"\S[{_JOINING}]{{1,30}}", _composed),
+}
+_ANY_BEYOND_ASCII = re.compile(f"[{''.join(_BEYOND_ASCII)}]")
+_CLUED = [(re.compile(f"[{clues}]"), rewrite) for clues, rewrite in _BEYOND_ASCII.items()]
 _HUMPS = Rewrite("(?<=[a-z])(?=[A-Z])|_", _space_in_hashtag)
 _EMOJI_CODES = Rewrite(r":(?<![^\W_]:)(?:[a-z][a-z0-9_-]{1,60}|[+-]1|100):", _emoji)
 # A link's text, scraped with no space before it: "uselessREAD MORE".
@@ -126,30 +127,29 @@ def respell(text: str, apply: Apply = call) -> str:
     Nothing here looks past a space, so a text may be respelled whole or in chunks.
     """
     if not text.isascii() and _ANY_BEYOND_ASCII.search(text):
-        for rewrite in _BEYOND_ASCII:
-            text = apply(rewrite, text)
+        for clue, rewrite in _CLUED:
+            text = apply(rewrite, text) if clue.search(text) else text
     if "`" in text:
         text = apply(_BACKTICKS, text)
     if "\x7f" in text:
         text = apply(_BREAKS, text)
     if ":" in text:
         text = apply(_EMOJI_CODES, text)
-    if not _has_hump(text) and "#" not in text:
-        return text
-    text = apply(_GLUED, text)
+    if _has_late_hump(text):
+        text = apply(_GLUED, text)
     return apply(_HUMPS, text) if "#" in text else text
 
 
 @cython.cfunc
-def _has_hump(text: str) -> cython.bint:
-    """Whether a capital directly follows a small letter."""
+def _has_late_hump(text: str) -> cython.bint:
+    """Whether a capital directly follows three small letters."""
     char: cython.Py_UCS4
-    last: cython.Py_UCS4 = " "
+    run: cython.int = 0
+    is_found: cython.bint = False
     for char in text:
-        if "A" <= char <= "Z" and "a" <= last <= "z":
-            return True
-        last = char
-    return False
+        is_found |= (char >= "A") & (char <= "Z") & (run >= 3)
+        run = (run + 1) * ((char >= "a") & (char <= "z"))
+    return is_found
 
 
 def respell_lines(lines: str) -> str:
@@ -185,35 +185,3 @@ def plain_text(text: str, apply: Apply = call) -> str:
 def one_line(text: str) -> str:
     """For people or a teacher to read: without markup, and with single spaces."""
     return " ".join(strip_markup(text).replace(HARD_BREAK, " ").split())
-
-
-def as_written(text: str, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
-    """Where these spans of plain_text(text) stand in `text`."""
-    steps = []
-
-    def noting_edits(rewrite: Rewrite, text: str) -> str:
-        steps.append(_edits(text, rewrite))
-        return rewrite(text)
-
-    plain_text(text, noting_edits)
-    for old_starts, old_ends, new_starts, new_ends in reversed(steps):
-        # The last edit that begins before each place. A place within an edit goes to that edit's edge.
-        edit = np.searchsorted(new_starts, starts, side="right") - 1
-        starts = np.where(starts < new_ends[edit], old_starts[edit], starts - new_ends[edit] + old_ends[edit])
-        edit = np.searchsorted(new_starts, ends) - 1
-        ends = np.maximum(ends - new_ends[edit], 0) + old_ends[edit]
-    return starts, ends
-
-
-def _edits(text: str, rewrite: Rewrite) -> Ints:
-    """Rows of starts and ends in `text`, then of starts and ends in the result. The first edit changes nothing."""
-    edits, growth = [(-1, -1, -1, -1)], 0
-    for match in rewrite.pattern.finditer(text):
-        new = rewrite.replacement if isinstance(rewrite.replacement, str) else rewrite.replacement(match)
-        start, end = match.span()
-        while new and end > start and new.endswith(text[end - 1]):  # of "&amp;co;", only the "&amp;" changes
-            new, end = new[:-1], end - 1
-        if new or end > start:
-            edits.append((start, end, start + growth, start + growth + len(new)))
-            growth += len(new) - (end - start)
-    return np.array(edits).T

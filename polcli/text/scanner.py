@@ -10,7 +10,7 @@ import warnings
 import cython
 import numpy as np
 
-from polcli.arrays import Ints
+from polcli.arrays import Ints, view
 from polcli.text.language import Language
 from polcli.text.spelling import MASK
 
@@ -190,6 +190,25 @@ def _emoji_end(text: str, end: cython.Py_ssize_t) -> cython.Py_ssize_t:
         else:
             break
     return end
+
+
+def retrace(texts: list[str], token_lengths: Ints, text_bounds: Ints) -> Ints:
+    """Rows of the starts and ends of tokens that were cut before. Only spaces stand between them."""
+    lengths: cython.int[::1] = view(token_lengths, np.int32)
+    bounds: cython.int[::1] = view(text_bounds, np.int32)
+    result = np.empty((2, len(lengths)), dtype=np.int32)
+    spans: cython.int[:, ::1] = result.data
+    text: str
+    for number in range(len(texts)):
+        text = texts[number]
+        position: cython.Py_ssize_t = 0
+        size: cython.Py_ssize_t = len(text)
+        for token in range(bounds[number], bounds[number + 1]):
+            while position < size and _is_space(text[position]):
+                position += 1
+            spans[0, token] = position
+            spans[1, token] = position = position + lengths[token]
+    return result
 
 
 @cython.final

@@ -53,10 +53,10 @@ class SentenceSplitter:
             if ending.lower() == "n't":
                 self._hosts[whole[: len(whole) - 1]] = first, second
 
-    def split(self, pieces: Pieces, spans: tuple[Ints, Ints] | None = None) -> Tokens:
+    def split(self, pieces: Pieces, spans: Ints | None = None) -> Tokens:
         """A BREAK stands before each sentence and after the last. A text with no token is a lone BREAK.
 
-        `spans` are the pieces' starts and ends, if the tokens' are wanted.
+        `spans` are rows of the pieces' starts and ends, if the tokens' are wanted.
         """
         kinds: cython.uchar[::1] = self._vocabulary.kinds.data
         codes: cython.int[::1] = pieces.codes.data
@@ -65,7 +65,7 @@ class SentenceSplitter:
         self._locates, self._count = spans is not None, 0
         self._types = np.empty(most, dtype=np.int32).data
         self._spans = np.zeros((2, most if self._locates else 0), dtype=np.int32).data
-        self._piece_spans = view(np.zeros((2, 0)) if spans is None else np.array(spans), np.int32)
+        self._piece_spans = view(np.zeros((2, 0)) if spans is None else spans, np.int32)
         document_starts: cython.Py_ssize_t[::1] = np.empty(len(bounds), dtype=np.intp).data
         for text in range(len(bounds) - 1):
             document_starts[text] = self._count

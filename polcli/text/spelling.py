@@ -64,6 +64,10 @@ def _kind(word: str) -> Kind:
     return Kind.WORD if word[0].isalnum() or (word[1:2].isalpha() and word[0] in "'<") else Kind.SYMBOL
 
 
+def are_hyphenated(spellings: Sequence[str]) -> Bools:
+    return np.array([spelling.endswith("-") and spelling[0].isalnum() for spelling in spellings], dtype=np.bool_)
+
+
 def are_capitalised(spellings: list[str]) -> Bools:
     result = np.zeros(len(spellings), dtype=np.bool_)
     flags: cython.uchar[::1] = result.data

@@ -3,9 +3,7 @@
 
 from collections.abc import Iterator
 
-import msgspec
-
-from polcli.records.block import Block, Record
+from polcli.records.block import Block, Record, size_of
 from polcli.records.fields import DERIVED_FROM_TEXT, END, FIELD, RECORD, START
 from polcli.records.sources import BLOCK_BYTES
 from polcli.records.texts import TextSource, text_of
@@ -14,7 +12,6 @@ from polcli.text.reader import by_language
 from polcli.text.tokenizer import Tokenizers
 
 Sentence = tuple[str, int, int]  # its field, start and end
-_BYTES_PER_FIELD = 20
 
 
 def split(intake: Intake) -> Iterator[Block]:
@@ -27,10 +24,10 @@ def split(intake: Intake) -> Iterator[Block]:
             number += 1
             fields = source.fields_of(record)
             # Every sentence repeats the other fields, so one record can fill many blocks.
-            repeated = sum(_size(value) for name, value in record.items() if name not in fields)
+            repeated = size_of(record | dict.fromkeys(fields, ""))
             for row in _rows(record, fields, sentences, number):
                 rows.append(row)
-                size += repeated + _BYTES_PER_FIELD * len(row) + row[END] - row[START]
+                size += repeated + row[END] - row[START]
                 if size >= BLOCK_BYTES:
                     yield Block(rows, block.source, [row[RECORD] for row in rows])
                     rows, size = [], 0
@@ -59,7 +56,3 @@ def _rows(record: Record, fields: tuple[str, ...], sentences: list[Sentence], nu
         if len(fields) > 1:
             row[FIELD] = field
         yield row
-
-
-def _size(value: object) -> int:
-    return len(value) if isinstance(value, (str, msgspec.Raw)) else 0

@@ -1,19 +1,18 @@
 """Make a batch from raw texts, or from the tokens and tags that pol-tag wrote."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import pairwise
 from threading import local
 
 import numpy as np
 
-from polcli.arrays import Ints, offsets, spans
+from polcli.arrays import Ints, spans
 from polcli.hashing import MISSING, HashTable
+from polcli.text import positions
 from polcli.text.batch import Batch
 from polcli.text.chunks import ChunkCache, Pieces, cut_chunks
 from polcli.text.language import Language, language
-from polcli.text.markup import BREAK_MARK, HARD_BREAK, as_written, plain_text, respell_lines, strip_markup
+from polcli.text.markup import BREAK_MARK, HARD_BREAK, respell_lines, strip_markup
 from polcli.text.scanner import Scanner
 from polcli.text.sentences import SentenceSplitter
 from polcli.text.tagger import TAGS, Tag
@@ -23,7 +22,6 @@ Sentences = Sequence[str]
 MOST_TYPES = 250_000
 _MOST_CHARACTERS = 16 << 20
 _MOST_CACHED_BYTES = 28 << 20
-_CONTROL = re.compile("[\x00-\x1f]")
 
 
 class Tokenizer:
@@ -54,8 +52,8 @@ class Tokenizer:
         self._make_room()
         pieces = self._raw.look_up(map(strip_markup, texts))
         tokens = self._splitter.split(pieces)
-        locate = partial(_locate, texts, pieces, self._scanner, self._splitter)
-        return Batch(self._vocabulary, tokens.types, tokens.document_starts, locate)
+        find_places = partial(positions.locate, texts, pieces, self._vocabulary, self._splitter)
+        return Batch(self._vocabulary, tokens.types, tokens.document_starts, find_places)
 
     def from_tokens(
         self,
@@ -110,18 +108,6 @@ def _one_token_each(vocabulary: Vocabulary, chunks: str) -> Pieces:
 
 def _line_ends(lines: str) -> Ints:
     return np.flatnonzero(np.frombuffer(lines.encode("latin-1", "replace"), dtype=np.uint8) == ord("\n"))
-
-
-def _locate(texts: Sequence[str], pieces: Pieces, scanner: Scanner, splitter: SentenceSplitter) -> tuple[Ints, Ints]:
-    """Few commands ask where tokens stand. So nothing is noted in reading, and here the whole texts are scanned."""
-    plain = list(map(plain_text, texts))
-    starts, ends = scanner.cut(_CONTROL.sub(" ", " ".join(plain)))
-    text_starts = np.repeat(offsets(np.fromiter(map(len, plain), dtype=np.intp) + 1)[:-1], np.diff(pieces.bounds))
-    _, starts, ends, document_starts = splitter.split(pieces, (starts - text_starts, ends - text_starts))
-    for text, rewritten, (first, last) in zip(texts, plain, pairwise(document_starts.tolist()), strict=True):
-        if text != rewritten:
-            starts[first:last], ends[first:last] = as_written(text, starts[first:last], ends[first:last])
-    return starts, ends
 
 
 def _between_breaks(documents: Sequence[Sentences | None]) -> list[str]:

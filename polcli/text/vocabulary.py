@@ -12,7 +12,7 @@ from polcli.arrays import Bools, Growing, Hashes, Ints, offsets, view
 from polcli.hashing import HashTable, hash_strings
 from polcli.text.language import Language
 from polcli.text.markup import BREAK_MARK
-from polcli.text.spelling import are_capitalised, kinds_of, words_of
+from polcli.text.spelling import are_capitalised, are_hyphenated, kinds_of, words_of
 from polcli.text.tagger import Votes, load_tagger
 
 BREAK = 0
@@ -78,6 +78,16 @@ class Vocabulary:
     @property
     def is_capitalised(self) -> Bools:
         return self.table("capitalised", lambda new: are_capitalised(self.spellings[new]))
+
+    @property
+    def is_hyphenated(self) -> Bools:
+        """To the next word, as the "well-" of "well-made" is."""
+        return self.table("hyphenated", lambda new: are_hyphenated(self.spellings[new]))
+
+    @property
+    def is_clitic(self) -> Bools:
+        clitics = self.language.clitics
+        return self.table("clitics", lambda new: np.array([each.lower() in clitics for each in self.spellings[new]]))
 
     def is_word(self, word: str) -> Bools:
         return self.table(("is", word), lambda new: self.word_hashes[new] == hash_strings([word]))

@@ -10,7 +10,7 @@ from polcli.weighing.constants import Constants
 
 # Below this rank correlation, the scorer knows something that the rules don't, and the rules are set aside.
 LEAST_AGREEMENT = 0.35
-_SUREST_ALONE = 4.0  # the log odds of such a scorer's surest record
+_SUREST_ALONE = 4.0  # the log odds of such a scorer's surest record of each sign
 
 
 class Opinions(NamedTuple):
@@ -31,7 +31,8 @@ def opinions(rules: Floats, scores: Floats | None, constants: Constants) -> Opin
     scored = np.flatnonzero(scores)
     if not agree(rules, scores):
         alone = np.zeros(len(scores))
-        alone[scored] = _SUREST_ALONE * (_middle_ranks(np.abs(scores[scored])) + 1) / len(scored)
+        for side in (scores > 0, scores < 0):
+            alone[side] = _SUREST_ALONE * (_middle_ranks(np.abs(scores[side])) + 1) / max(side.sum(), 1)
         return Opinions(np.sign(scores) * alone, False)
     # Its scale and its zero are unknown, so its nth record gets the log odds of the rules' nth.
     evidence = rules.copy()

@@ -8,8 +8,9 @@ from typing import Any
 import msgspec
 
 from polcli.records.block import Block, Record, value_of
-from polcli.records.fields import PREFIX, TAGS, TEXT_FIELD, TOKENS
+from polcli.records.fields import ASPECTS, PREFIX, TAGS, TEXT_FIELD, TOKENS
 from polcli.records.spool import Spool
+from polcli.records.tables.topic_columns import add_topic_columns
 
 # Excel's limits.
 MOST_ROWS = 1_048_576
@@ -47,13 +48,16 @@ class Sheet:
     @classmethod
     def of(cls, blocks: Iterable[Block], spool: Spool) -> "Sheet":
         fields: Record = {}
+        topic_columns = set[str]()
         for block in blocks:
             block.drop(_WORKING_FIELDS)
+            if block.has(ASPECTS):
+                add_topic_columns(block, topic_columns)
             for record in block.records:
                 fields.update(record)
             fields = dict.fromkeys(fields)  # a value would keep its block in memory
             spool.append(block)
-        return cls(sorted(fields, key=lambda name: name.startswith(PREFIX)), spool)
+        return cls(sorted(fields, key=lambda name: (name.startswith(PREFIX), name * (name in topic_columns))), spool)
 
     def header(self) -> list[str]:
         return [name.encode(errors="backslashreplace").decode() for name in self.columns]

@@ -1,0 +1,1 @@
+"""Find what each opinion is about: its target, the target's topic, and its own polarity."""

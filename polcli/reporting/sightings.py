@@ -1,0 +1,96 @@
+"""The mentions that a report is made of: the records' own, or else those that it finds."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from polcli.arrays import Bools, Floats, Hashes, Ints
+from polcli.learn.aspects import AspectFinder
+from polcli.mining.given import Given
+from polcli.mining.mentions import Mentions
+from polcli.mining.reading import Reading
+from polcli.records.block import Block, shown
+from polcli.records.fields import ASPECTS, NEGATIVE, NEUTRAL, POSITIVE
+from polcli.records.texts import TextSource
+from polcli.reporting.wordings import Wordings, in_any_number, merits
+
+_SIGNS = {POSITIVE: 1.0, NEGATIVE: -1.0, NEUTRAL: 0.0}
+
+
+class Sightings(NamedTuple):
+    """A row for each mention."""
+
+    record: Ints  # its place among the reported records
+    ordinal: Ints  # its place among that record's mentions
+    topic: Ints
+    score: Floats
+    noun: Hashes  # its last word
+    phrase: Hashes  # that word and the opinion's, in any order; 0 unless the opinion is plainly said of it
+    length: Ints  # of the phrase as worded here, to choose among wordings
+    merit: Floats  # of its sentence as a quote
+
+    def at(self, which: Ints | Bools) -> "Sightings":
+        return Sightings._make(column[which] for column in self)
+
+    @classmethod
+    def join(cls, parts: list[Self]) -> Self:
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+class Sighter:
+    """With `are_given`, the topics and scores are those of pol_aspects, and the text is read only for the quotes."""
+
+    def __init__(self, finder: AspectFinder, source: TextSource, are_given: bool) -> None:
+        self._finder, self.source, self._are_given = finder, source, are_given
+        self._numbers: dict[str, int] = {}
+
+    @property
+    def topic_names(self) -> list[str]:
+        return list(self._numbers)
+
+    def read(self, block: Block) -> tuple[Reading, Mentions]:
+        texts = self.source.texts(block)
+        if self._are_given:
+            block.require(ASPECTS, "Run pol-aspects on all of the input, or on none of it.")
+            reading, (targets, documents, _) = self._finder.read_given(texts, Given.of(block, self.source, ASPECTS))
+            names, scores = _given(block)
+            topics = self._numbered(names)
+        else:
+            reading, (targets, documents, scores) = self._finder.read(texts)
+            topics = self._numbered(self._finder.topics.names)[targets.topic]
+        return reading, Mentions(targets._replace(topic=topics), documents, scores)
+
+    def _numbered(self, names: list[str]) -> Ints:
+        return np.array([self._numbers.setdefault(name, len(self._numbers)) for name in names], dtype=np.int32)
+
+    def sight(self, block: Block, first_record: int) -> Sightings:
+        reading, mentions = self.read(block)
+        targets, documents, scores = mentions
+        wordings = Wordings.of(reading, mentions)
+        # "Poor food" reads better than "food poor".
+        width = np.maximum(targets.end, wordings.end) - np.minimum(targets.start, wordings.start)
+        return Sightings(
+            record=(documents + first_record).astype(np.int32),
+            ordinal=(np.arange(len(documents)) - np.searchsorted(documents, documents)).astype(np.int32),
+            topic=targets.topic,
+            score=scores.astype(np.float32),
+            noun=in_any_number(reading.batch, targets.end - 1),
+            phrase=wordings.keys(reading, targets) * wordings.is_plain,
+            length=(2 * width + (wordings.end > targets.end)).clip(max=255).astype(np.uint8),
+            merit=(merits(reading, mentions) - width / 4 + 4 * wordings.is_plain).astype(np.float32),
+        )
+
+
+def _given(block: Block) -> tuple[list[str], Floats]:
+    """The label decides, since that is what a user would correct."""
+    names, scores = [], []
+    for index, items in enumerate(block.values(ASPECTS)):
+        for item in items or ():
+            name, label, score = item.get("topic"), item.get("label"), item.get("score")
+            if not (isinstance(name, str) and isinstance(label, str) and label in _SIGNS):
+                raise block.error(index, f'"{ASPECTS}" holds {shown(item)}, with no topic or label. Run pol-aspects.')
+            names.append(name)
+            scores.append(
+                _SIGNS[label] * (abs(score) if isinstance(score, int | float) and 0 < abs(score) < 1e9 else 1)
+            )
+    return names, np.array(scores)
