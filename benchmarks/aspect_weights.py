@@ -17,6 +17,7 @@ from polcli.mining.polarity import DECISIVE, PATH, Signs, signs_of_targets
 from polcli.mining.reading import Reading
 from polcli.mining.targets import noun_targets
 
+_SHARES = (1, 1, 0.6)  # MAMS has only sentences whose terms disagree, and so more neutral ones than real reviews
 _PENALTY = 1e-3
 
 
@@ -31,20 +32,20 @@ def _case(name: str) -> tuple[Signs, Floats]:
     targets = noun_targets(reading)
     signs, truth = signs_of_targets(reading, targets, finder.ngrams(reading)), np.full(len(targets.start), np.nan)
     truth[np.searchsorted(targets.start, starts[starts < ends])] = signs_of([term for _, term in terms])[starts < ends]
-    return signs, np.where(signs.has_evidence & (np.abs(signs.own) < DECISIVE), truth, np.nan)
+    return signs, np.where((signs.may_be_praise | signs.may_be_blame) & (np.abs(signs.own) < DECISIVE), truth, np.nan)
 
 
 def aspects() -> None:
-    """Logistic regression on three classes, with each set counting the same."""
+    """Logistic regression on three classes."""
     cases = list(map(_case, TERM_SETS))
     names = [*cases[0][0].leaning, *cases[0][0].judged]
 
     def loss(values: Floats) -> float:
         total = _PENALTY * float(values @ values)
-        for signs, truth in cases:
+        for (signs, truth), share in zip(cases, _SHARES, strict=True):
             leaning, judged = (each[~np.isnan(truth)] for each in signs.sums(dict(zip(names, values, strict=True))))
             chances = log_softmax([judged - leaning, 0 * judged, judged + leaning], axis=0)
-            total -= np.choose(truth[~np.isnan(truth)].astype(int) + 1, chances).mean()
+            total -= share * np.choose(truth[~np.isnan(truth)].astype(int) + 1, chances).mean()
         return total
 
     weights = dict(zip(names, minimize(loss, np.zeros(len(names))).x.round(2).tolist(), strict=True))

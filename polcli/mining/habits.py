@@ -26,20 +26,14 @@ _LEAST_PREDICATED = 0.15  # a "soft drink" is a kind of drink, and nobody says t
 
 def with_habits(topics: Topics, reading: Reading, nouns: Nouns, new_topics: dict[int, str]) -> Topics:
     """`new_topics` are those of the nouns that the reading did not yet know."""
-    own, sorts = said_of_phrases(reading), reading.phrases.sort
+    sorts = reading.phrases.sort
     is_term = (sorts == Sort.TERM) | ((sorts == Sort.UNKNOWN) & np.isin(nouns.of_phrase, list(new_topics)))
-    is_judged = np.abs(own) >= CLEAR
-    usual = float((is_judged[is_term].sum() + 1) / (is_term.sum() + 2))
-    uses = nouns.count(is_term)
-    shares = (nouns.count(is_term & is_judged) + _USUAL_USES * usual) / (uses + _USUAL_USES)
-    judged = {
-        form: round(float(shares[noun]), 2) for noun in np.flatnonzero(uses > 1).tolist() for form in nouns.forms(noun)
-    }
-    mood = float(np.sign(own[is_term & is_judged]).sum() / ((is_term & is_judged).sum() + 2))
-
     names = [new_topics.get(noun, "") for noun in range(len(nouns))] + reading.topics.own_names
     topic_names, numbers = np.unique(names, return_inverse=True)
     phrase_topics = numbers[np.where(sorts == Sort.TERM, len(nouns) + reading.phrase_topics, nouns.of_phrase)]
+
+    own = said_of_phrases(reading)[is_term]
+    is_judged = np.abs(own) >= CLEAR
     pairs = _Pairs(reading, is_term)
     by_topic: Leanings = {topic: dict(grades) for topic, grades in topics.topic_leanings.items()}
     for topic, word, grade in pairs.leanings(phrase_topics):
@@ -48,8 +42,23 @@ def with_habits(topics: Topics, reading: Reading, nouns: Nouns, new_topics: dict
     for noun, word, grade in pairs.leanings(nouns.of_phrase):
         for form in nouns.forms(noun):
             by_noun.setdefault(form, {})[word] = grade
-    topics = replace(topics, judged=judged, usually_judged=round(usual, 2), mood=round(mood, 2))
-    return replace(topics, topic_leanings=by_topic, noun_leanings=by_noun)
+    return replace(
+        topics,
+        topic_leanings=by_topic,
+        noun_leanings=by_noun,
+        judged={
+            form: share for noun, share in _shares(nouns.of_phrase[is_term], is_judged) for form in nouns.forms(noun)
+        },
+        topics_judged={str(topic_names[topic]): share for topic, share in _shares(phrase_topics[is_term], is_judged)},
+        mood=round(float(np.sign(own[is_judged]).sum() / (is_judged.sum() + 2)), 2),
+    )
+
+
+def _shares(things: Ints, is_judged: Bools) -> list[tuple[int, float]]:
+    """Each thing that is used more than once, with the share of its uses that are judged."""
+    uses, usual = np.bincount(things), (is_judged.sum() + 1) / (len(things) + 2)
+    shares = (totals(things, is_judged, len(uses)) + _USUAL_USES * usual) / (uses + _USUAL_USES)
+    return [(thing, round(float(shares[thing]), 2)) for thing in np.flatnonzero(uses > 1).tolist()]
 
 
 class _Pairs:

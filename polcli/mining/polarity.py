@@ -20,19 +20,22 @@ from polcli.mining.parts import Part
 from polcli.mining.phrases import Sort
 from polcli.mining.reading import Reading
 from polcli.mining.targets import CLEAR, Targets
+from polcli.scorers.markers import documents_at
 
 PATH = Path(__file__).with_name("weights.json")
 Weights = dict[str, float]
 FITTED: Weights = json.loads(PATH.read_text())
 DECISIVE = 1.5  # an opinion this strong, said of a target, is its polarity whatever stands around it
 _LEAST_LEAN = 1.0  # of the n-grams, in standard deviations, to stand in for an opinion
+_FEWEST_SENTENCES_OF_A_STORY = 3
 
 
 class Signs(NamedTuple):
     leaning: dict[str, Floats]
     judged: dict[str, Floats]
     own: Floats
-    has_evidence: Bools
+    may_be_praise: Bools
+    may_be_blame: Bools
 
     def sums(self, weights: Weights) -> tuple[Floats, Floats]:
         leaning, judged = (sum(weights[name] * sign for name, sign in each.items()) for each in self[:2])
@@ -41,8 +44,8 @@ class Signs(NamedTuple):
     def scores(self, weights: Weights = FITTED) -> Floats:
         """On the lexicon's scale where an opinion is said of the target, and else at most 1. 0 for neutral."""
         leaning, judged = self.sums(weights)
-        is_polar = self.has_evidence & (np.abs(leaning) + judged > 0)
-        size = np.where(self.own * leaning > 0, np.abs(self.own), 0).clip(np.abs(np.tanh(leaning / 2)))
+        is_polar = np.where(leaning > 0, self.may_be_praise, self.may_be_blame) & (np.abs(leaning) + judged > 0)
+        size = np.maximum(np.abs(self.own) * (self.own * leaning > 0), np.abs(_squashed(leaning)))
         return np.where(np.abs(self.own) >= DECISIVE, self.own, size * np.sign(leaning) * is_polar)
 
 
@@ -80,6 +83,7 @@ def signs_of_targets(reading: Reading, targets: Targets, ngrams: NGrams | None) 
     contrasted = in_sentence(opinions.segment, opinions.weight) - in_stretch(opinions.segment, opinions.weight)
     negators = reading.segment_at[np.flatnonzero(has(reading.parts, Part.NEGATOR))]
     lean = _ngram_leans(reading, targets, ngrams)
+    noun_judged, topic_judged = reading.topics.how_often_judged(reading.words_at(targets.end - 1), targets.topic)
     subjects = np.append(reading.phrases.sort, Sort.NOTHING)[segments.subject[at]]
     leaning = {
         "own": _squashed(targets.own),
@@ -92,14 +96,19 @@ def signs_of_targets(reading: Reading, targets: Targets, ngrams: NGrams | None) 
     judged = {
         "at all": np.ones(len(at)),
         "said of": np.abs(targets.own) >= CLEAR,
-        "often judged": reading.topics.how_often_judged(reading.words_at(targets.end - 1)),
+        "noun often judged": noun_judged,
+        "topic often judged": topic_judged,
         "subject": targets.place == Place.SUBJECT,
         "after a preposition": targets.place == Place.AFTER_PREPOSITION,
         "writer's deed": subjects == Sort.PERSON,
         "other terms": np.log(in_sentence(reading.bonds.segment, is_term).clip(1)),
-        "described": targets.is_described,
         "middling": targets.is_middling,
     }
     has_evidence = (np.abs(context) + np.abs(targets.own) > 1e-6) | (np.abs(lean) >= _LEAST_LEAN)
     has_evidence |= (targets.is_described | leaning["negation"]) & (ngrams is not None)
-    return Signs(leaning, judged, targets.own, has_evidence)
+    # A longer review names many things in passing, and its mood must not rub off on them. They need words of their own.
+    is_story = reading.batch.sentence_counts[documents_at(reading.batch, targets.start)] >= _FEWEST_SENTENCES_OF_A_STORY
+    beside = totals(opinions.segment, opinions.weight, len(segments.verb))[at]
+    close = np.array([targets.own / CLEAR, beside, lean * judged["subject"] / _LEAST_LEAN])
+    may_be = (np.where(is_story, (sign * close >= 1).any(axis=0), has_evidence) for sign in (1, -1))
+    return Signs(leaning, judged, targets.own, *may_be)

@@ -21,6 +21,7 @@ from polcli.text.tagger import TAGS, Tag, tag_set
 OTHER = "other"  # the topic of a target that fits none
 ANY = "*"  # in place of a topic, for a word that means the same of all
 MANY_THINGS = 30
+USUALLY_JUDGED = 0.5
 NOUNS = (Use.THING, Use.NAME, Use.FAULT, Use.ATTRIBUTE, Use.SUBJECT)
 
 Leanings = dict[str, dict[str, float]]  # for each thing, the grade of each word that describes it
@@ -47,7 +48,7 @@ class Topics:
     noun_leanings: Leanings = field(default_factory=dict)
     renamed: dict[str, str] = field(default_factory=dict)  # the user's names for some
     judged: dict[str, float] = field(default_factory=dict)  # for common nouns, the share of their uses with an opinion
-    usually_judged: float = 0.5
+    topics_judged: dict[str, float] = field(default_factory=dict)
     mood: float = 0.0  # from -1, if every opinion is blame, to 1
 
     @cached_property
@@ -96,11 +97,15 @@ class Topics:
         return grades
 
     @cached_property
-    def _judged(self) -> tuple[HashTable, Floats]:
-        return HashTable(hash_strings(list(self.judged))), np.array([*self.judged.values(), self.usually_judged])
+    def _judged(self) -> tuple[HashTable, Floats, Floats]:
+        by_topic = np.array([self.topics_judged.get(name, USUALLY_JUDGED) for name in self.own_names])
+        return HashTable(hash_strings(list(self.judged))), np.array([*self.judged.values(), np.nan]), by_topic
 
-    def how_often_judged(self, nouns: Hashes) -> Floats:
-        return self._judged[1][self._judged[0].find(nouns)]
+    def how_often_judged(self, nouns: Hashes, topics: Ints) -> tuple[Floats, Floats]:
+        """Each noun, and its topic. A rare noun is judged as often as its topic."""
+        table, by_noun, by_topic = self._judged
+        own = by_noun[table.find(nouns)]
+        return np.where(np.isnan(own), by_topic[topics], own), by_topic[topics]
 
     def as_json(self) -> bytes:
         return msgspec.json.encode(vars(replace(self, terms=[term._replace(place="a topic") for term in self.terms])))
