@@ -84,6 +84,28 @@ def headline() -> None:
         table("Starting up", ["`--help`", "`pol-score`, one record"], [list(map(best, starts))])
 
 
+def aspects() -> None:
+    """Each takes turns with the command that it is set against."""
+
+    def row(name: str, ours: str, base: str) -> list[Any]:
+        own, other = map(min, zip(*((run(ours), run(base)) for _ in range(TURNS)), strict=True))
+        return [name, own, other, own.seconds / other.seconds]
+
+    with scratch() as folder:
+        at = f"cd {folder} &&"
+        run(f"gzip -dc {corpus_path('imdb')} > {folder}/imdb && {INPUTS} short 250000 > {folder}/short")
+        run(f"{INPUTS} long 25000 > {folder}/long && {at} head -1 imdb > one")
+        run(f"{at} for name in imdb short long; do pol-label $name --save-model $name.model > $name.labelled; done")
+        inputs = [("one review", "one", "imdb"), ("IMDb", "imdb", "imdb"), ("25,000 long reviews", "long", "long")]
+        rows = (
+            row(name, *(f"{at} {command} --model {model}.model {source}" for command in ("pol-aspects", "pol-predict")))
+            for name, source, model in [*inputs, ("250,000 texts under 200 characters", "short", "short")]
+        )
+        table("Aspects", ["", "`pol-aspects --model`", "`pol-predict`", "times as long"], rows)
+        rows = (row(name, f"{at} pol-report {own}.labelled", f"{at} pol-label {own}") for name, own, _ in inputs[1:])
+        table("The report, finding its own topics", ["", "`pol-report`", "`pol-label`", "times as long"], rows)
+
+
 def jobs() -> None:
     with scratch() as folder:
         model = folder / "model"
@@ -147,4 +169,4 @@ def long() -> None:
 
 
 if __name__ == "__main__":
-    make_named([fasttext, headline, jobs, short, long])
+    make_named([fasttext, headline, aspects, jobs, short, long])

@@ -41,7 +41,7 @@ ABLATIONS: dict[str, dict[str, float]] = {
     "the caution in small collections": {"experience": 0.0},
     "the evening of the n-grams' spread": {"evenness": 0.0},
 }
-MOST_REVIEWS, SAMPLE, SMALL_SAMPLE = 12_000, 1200, 200
+MOST_REVIEWS, SAMPLE, SMALL_SAMPLE, SMALLEST_SAMPLE = 12_000, 1200, 200, 80
 SHARES = (0.03, 0.2, 0.5, 0.8, 0.97)
 STEPS = 4
 _NUDGE = 0.02
@@ -202,6 +202,8 @@ def ablation() -> None:
     """Means over the field sets, with the other constants fitted again without each part."""
     cases = review_cases()
     fields = cases[: len(FIELD_SETS)]
+    samples = ((name, shuffled(corpus(f"tune/{name}"), seed)) for name in ENGLISH_TUNE_SETS for seed in range(1, 9))
+    smallest = [Case.of(name, records[:SMALLEST_SAMPLE]) for name, records in samples]
 
     def row(name: str, without: dict[str, float]) -> list[Any]:
         start = Constants(**json.loads(PATH.read_text()) | without)
@@ -211,7 +213,7 @@ def ablation() -> None:
             return list(np.abs([case.figures(held_out[case.domain]) for case in some]).mean(axis=0).tolist())
 
         resampled, labelled = means(cases[len(ENGLISH_TUNE_SETS) :]), means(case.with_labels() for case in fields)
-        return [name, *means(fields), resampled[0], labelled[0]]
+        return [name, *means(fields), resampled[0], means(smallest)[0], labelled[0]]
 
     def rows() -> Iterable[list[Any]]:
         yield from (row(*each) for each in ABLATIONS.items())
@@ -219,8 +221,8 @@ def ablation() -> None:
             with patch(target, replacement):
                 yield row(name, {})
 
-    header = ["without", "accuracy", "error of the share", "of sureness", "resampled", "with the true labels"]
-    table("Ablation", header, rows())
+    others = ["resampled", f"{SMALLEST_SAMPLE} reviews", "with the true labels"]
+    table("Ablation", ["without", "accuracy", "error of the share", "of sureness", *others], rows())
 
 
 if __name__ == "__main__":

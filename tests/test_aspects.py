@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from shell import REVIEWS, run
 
 import polcli
+from polcli.mining.discovery import FEWEST_TEXTS
 
 SIGNS = {"positive": "+", "negative": "-", "neutral": "0"}
 
@@ -35,6 +36,14 @@ SENTENCES = {
     "The bed was comfortable, the shower filthy and the staff friendly.": "bed+, shower-, filthy-, staff+",
     "Neither the food nor the service was good.": "food-, service-",
     "The pizza was much better than the pasta.": "pizza+, pasta-",
+    "The camera is better than the battery.": "camera+, battery-",
+    "The food was great and so was the service.": "food+, service+",
+    "The food wasn't great, and neither was the service.": "food-, service-",
+    "Everything was good except the wine.": "wine-",
+    "We asked for towels. They were awful.": "towels-",
+    "There were no delays and no noise.": "delays+, noise+",
+    "The refund was quick.": "refund+",
+    "They lost my bag http://x.co/abc": "bag-",
     "The screen is worse than the keyboard.": "screen-, keyboard+",
     "I ordered the steak. It was tough and cold.": "steak-",
     "We tried the dumplings and loved them.": "dumplings+",
@@ -63,6 +72,7 @@ SENTENCES = {
 
 @pytest.fixture(scope="module")
 def found():
+    assert len(SENTENCES) < FEWEST_TEXTS  # so that nothing is learned
     return {record["text"]: record for record in run("pol-aspects", list(SENTENCES)).records}
 
 
@@ -81,10 +91,17 @@ def test_an_item_has_its_place_topic_and_score(found):
 
 
 @pytest.mark.parametrize(
-    ("cue", "topic"), [("This laptop has a keyboard.", "screen"), ("The flight left the airport.", "entertainment")]
+    ("text", "expected"),
+    [
+        ("This laptop's screen was awful.", {"screen": "screen"}),
+        ("The screen on this flight was awful.", {"screen": "entertainment"}),
+        ("The hotel room was awful.", {"room": "room"}),
+        ("The bed and the pillows were awful.", {"bed": "bed", "pillows": "bed"}),
+        ("The flight was delayed by three hours.", {"delayed": "delays"}),
+    ],
 )
-def test_a_word_has_the_topic_of_the_collections_trade(cue, topic):
-    assert topics_of(polcli.aspects(["The screen was awful.", cue])[0]) == {"screen": topic}
+def test_a_word_has_the_topic_of_the_collections_trade(text, expected):
+    assert topics_of(polcli.aspects(text)[0]) == expected
 
 
 def tent_reviews():
@@ -140,8 +157,9 @@ def test_labels_and_other_fields_pass_through(trained):
 
 
 def test_a_users_topics_grow_from_their_seeds(tmp_path):
-    seeds = "term,topic\r\nfood|drink(s),Kitchen\r\nwaiter(s)|staff,People\r\npizza(s),Pizza\r\njukebox,Fun\r\n"
-    (tmp_path / "topics.csv").write_text(seeds, encoding="utf-8-sig")
+    lines = ["Our topics", "Topic,Checked,Keywords", "Kitchen,yes,food|drink(s)", "People,,waiter(s)|staff"]
+    lines += ["Pizza,no,pizza(s)", "Fun,,jukebox"]
+    (tmp_path / "topics.csv").write_text("\r\n".join(lines), encoding="utf-8-sig")
     texts = ["The lasagne, wine, portions and pizza were good at this restaurant.", "Rude.", "The hostess was kind."]
     texts += ["The jukeboxes are loud and the parking is awful."]
     records = run("pol-aspects --topics topics.csv", texts, tmp_path).records
@@ -156,7 +174,8 @@ def test_a_users_topics_grow_from_their_seeds(tmp_path):
 @pytest.mark.parametrize(
     ("content", "word"),
     [("", "no topics"), ("seat\n", "t.tsv:1"), ("a\tb\nseat\t\n", "t.tsv:2"), ("seat,chair,comfort\n", "join terms"),
-     ("seat(s\tseat\n", "no pattern"), ("@nothing seat\tseat\n", "not defined")],
+     ("seat(s\tseat\n", "no pattern"), ("seat\tseat|chair\n", "term first"), ("a|seat\tb\nSeat\tc\n", "already"),
+     ("@nothing seat\tseat\n", "not defined")],
 )  # fmt: skip
 def test_a_bad_topic_file_gets_one_line(tmp_path, content, word):
     (tmp_path / "t.tsv").write_text(content)
@@ -177,7 +196,8 @@ def test_given_terms_get_one_item_each_in_their_order():
 @pytest.mark.parametrize(
     ("record", "word"),
     [({}, "Check --terms"), ({"t": "food"}, "Give a list"), ({"t": [{"start": 1}]}, "Give a list"),
-     ({"t": [{"start": 2, "end": 99}]}, "9 characters")],
+     ({"t": [{"start": 2, "end": 99}]}, "9 characters"), ({"t": [{"start": 5, "end": 1}]}, "before the end"),
+     ({"t": [{"start": 0, "end": 1, "field": "x"}]}, "no text field")],
 )  # fmt: skip
 def test_bad_terms_get_one_line(record, word):
     run("pol-aspects --terms t", [{"text": "Bad food."} | record]).assert_fails(1, ":1:", word)
@@ -217,6 +237,9 @@ def test_rows_are_flat_and_a_spreadsheet_gets_a_column_for_each_topic():
     assert (rows[1]["pol_label"], rows[1]["pol_review_label"], rows[1]["pol_start"]) == ("negative", "negative", 28)
     sheet = list(csv.DictReader(io.StringIO(run("pol-aspects | pol-export", TWO).out.decode("utf-8-sig"))))
     assert [row["pol_about_price"] for row in sheet] == ["negative", ""]
+    corrected = {"pol_aspects": [{"topic": "food", "label": "Negative", "score": 3}]}
+    assert run("pol-export", [corrected]).out.rstrip().endswith(b",negative")
+    run("pol-aspects -q --rows | pol-report", TWO).assert_fails(1, "--rows")
 
 
 @pytest.mark.parametrize("kind", [pd.DataFrame, pl.DataFrame])
@@ -224,6 +247,7 @@ def test_a_frame_gives_a_frame(kind):
     rows, nested = polcli.aspects(kind(TWO), rows=True), polcli.aspects(kind(TWO))
     assert (type(rows), list(rows["pol_topic"]), list(rows["id"])) == (kind, ["food", "price"], [7, 7])
     assert [item.get("implicit") for item in nested["pol_aspects"][0]] == [None, True]
+    assert "pol_topic" in polcli.aspects(kind(TWO[1:]), rows=True).columns
     labelled = polcli.score(nested)
     assert [topic["topic"] for topic in polcli.report(labelled)["topics"]][:1] == ["price"]
 

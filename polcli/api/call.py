@@ -46,7 +46,7 @@ class Call:
     def stream(self, step: Step) -> Records:
         return self.results(self.intake.blocks(step))
 
-    def results(self, blocks: Iterable[Block], rewrites_text: bool = False) -> Records:
+    def results(self, blocks: Iterable[Block], rewrites_text: bool = False, columns: Sequence[str] = ()) -> Records:
         records, places, rewritten = [], [], set[str]()
         for block in blocks:
             for record in block.records:
@@ -60,7 +60,7 @@ class Call:
                     is_ours = name.startswith(PREFIX) or name in new_fields
                     record[name] = value_of(record, name) if is_ours else original[name]
                 records.append(record)
-        return self.frame.with_results(records, places, rewritten) if self.frame else records
+        return self.frame.with_results(records, places, rewritten, columns) if self.frame else records
 
     def rows(self, rows: list[Record]) -> Records:
         """Results that are not the reviews."""

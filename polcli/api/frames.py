@@ -1,5 +1,6 @@
 """pandas and Polars frames and series, to records and back."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -7,7 +8,7 @@ from narwhals.exceptions import DuplicateError
 
 from polcli.errors import InputError, UsageError
 from polcli.records.block import Record
-from polcli.records.fields import DEFAULT_TEXT_FIELDS, LANG, PREFIX, TAGS, TEXT_FIELD, TOKENS
+from polcli.records.fields import ASPECTS, DEFAULT_TEXT_FIELDS, LANG, PREFIX, TAGS, TEXT_FIELD, TOKENS
 
 _ABSENT_IF_NULL = (TEXT_FIELD, LANG, TOKENS, TAGS)
 
@@ -41,12 +42,16 @@ class Frame:
                     record[name] = None if is_null else value.tolist() if hasattr(value, "tolist") else value
         return records
 
-    def with_results(self, records: list[Record], places: list[int], rewritten: set[str]) -> Any:
-        """The rows at these places, with our fields and the `rewritten` ones from `records`."""
+    def with_results(self, records: list[Record], places: list[int], rewritten: set[str], always: Sequence[str]) -> Any:
+        """The rows at these places, with our fields and the `rewritten` ones from `records`.
+
+        It has the columns `always` even if it has no row.
+        """
         frame = self._frame if places == list(range(len(self._frame))) else self._frame[places]
         names = dict.fromkeys(
             name for record in records for name in record if name.startswith(PREFIX) or name in rewritten
         )
+        names |= dict.fromkeys(always)
         frame = frame.drop([name for name in frame.columns if name.startswith(PREFIX) and name not in names])
         return frame.with_columns(self._column(name, records) for name in names).to_native()
 
@@ -56,4 +61,13 @@ class Frame:
         return nw.from_dict(columns, backend=self._frame.implementation).to_native()
 
     def _column(self, name: str, records: list[Record]) -> nw.Series[Any]:
-        return nw.new_series(name, [record.get(name) for record in records], backend=self._frame.implementation)
+        values, backend = [record.get(name) for record in records], self._frame.implementation
+        # Polars would take the keys of the first mention for those of all.
+        kind = _aspects_type(values) if name == ASPECTS and backend.is_polars() else None
+        return nw.new_series(name, values, kind, backend=backend)
+
+
+def _aspects_type(lists: list[Any]) -> nw.List:
+    texts = ["term", "topic", "label"] + ["field"] * any("field" in item for items in lists for item in items or ())
+    kinds = {"start": nw.Int64(), "end": nw.Int64(), "score": nw.Float64(), "implicit": nw.Boolean()}
+    return nw.List(nw.Struct({**dict.fromkeys(texts, nw.String()), **kinds}))

@@ -4,7 +4,7 @@ from polcli.api.call import Call, Fields, Records, Reviews
 from polcli.api.models import checked_model
 from polcli.learn.aspect_runs import AspectRun
 from polcli.learn.model import Model
-from polcli.mining.output import as_rows
+from polcli.mining.output import ROW_FIELDS, as_rows
 from polcli.scorers.rules import Lexicons
 from polcli.settings import FilePath, Paths, optional_path
 
@@ -25,4 +25,4 @@ def aspects(
     call, saved = Call(reviews, text_field, lang), None if model is None else checked_model(model)
     seeds = optional_path(topics, "--topics")
     blocks = AspectRun(call.intake, saved, Lexicons(lexicon, add_lexicon), seeds, terms, lambda note: None).blocks()
-    return call.results(as_rows(blocks) if rows else blocks)
+    return call.results(as_rows(blocks), columns=ROW_FIELDS) if rows else call.results(blocks)

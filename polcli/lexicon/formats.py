@@ -59,14 +59,18 @@ def read_lexicon(path: Path, language: Language) -> Lexicon:
     return Lexicon([entries], classes)
 
 
-def filled_lines(path: Path) -> list[Line]:
-    """Those that are neither blank nor comments."""
+def numbered_lines(path: Path) -> list[Line]:
+    """Those that are not blank."""
     name, numbered = str(path), enumerate(read_text(path).splitlines(), 1)
-    return [(f"{name}:{n}", line) for n, line in numbered if line.strip("\t ,;") and not _COMMENT.match(line)]
+    return [(f"{name}:{number}", line) for number, line in numbered if line.strip("\t ,;")]
+
+
+def is_comment(line: str) -> bool:
+    return _COMMENT.match(line) is not None
 
 
 def _read_file(path: Path, classes: dict[str, str], stemmed: bool) -> Iterator[Entry]:
-    lines = filled_lines(path)
+    lines = [(place, line) for place, line in numbered_lines(path) if not is_comment(line)]
     if not lines:
         return
     if lines[0][1].lstrip().startswith("type="):

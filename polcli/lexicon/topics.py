@@ -7,14 +7,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from polcli.errors import InputError
-from polcli.lexicon.formats import filled_lines, read_lexicon
+from polcli.lexicon.formats import is_comment, numbered_lines, read_lexicon
 from polcli.lexicon.patterns import is_wildcard, spell_out
 from polcli.records.block import shown
 from polcli.text.language import Language
 from polcli.text.tagger import TAGS
 
-_HEADERS = ("term", "terms", "word", "words", "phrase", "keyword", "keywords", "seed", "seeds")
-_TOPIC_HEADERS = ("topic", "category", "theme", "aspect")
+# The names that each column may have: the term, its topic, its kind and its tags.
+_HEADERS = [
+    ("term", "word", "phrase", "keyword", "seed"),
+    ("topic", "category", "theme", "aspect"),
+    ("kind",),
+    ("tag",),
+]
+_LATEST_HEADER = 10  # in lines, since a title may stand above it
 _LONGEST_LINE = 10_000
 
 
@@ -59,14 +65,9 @@ def trades(language: Language) -> dict[str, list[Term]]:
 def read_topics(path: Path, language: Language) -> list[Term]:
     if not path.is_file():
         raise InputError(f"{path}: no such topic file. Give a file with a term, a tab and a topic on each line.")
-    rows = [(place, _cells(place, line)) for place, line in filled_lines(path)]
-    names = [cell.lower() for cell in rows[0][1]] if rows else []
-    term_at, topic_at = ([n for n, name in enumerate(names) if name in known] for known in (_HEADERS, _TOPIC_HEADERS))
-    if term_at and topic_at:
-        columns = [term_at[0], topic_at[0], *(names.index(name) if name in names else -1 for name in ("kind", "tags"))]
-        rows = [(place, [dict(enumerate(cells)).get(at, "") for at in columns]) for place, cells in rows[1:]]
+    rows = _rows(path)
     classes = {cells[0]: cells[1] for _, cells in rows if cells[0].startswith("@") and cells[0][1:].isalpha()}
-    terms = [_term(place, *cells[:4]) for place, cells in rows if cells[0] not in classes]
+    terms = [_term(place, *cells) for place, cells in rows if cells[0] not in classes]
     if not terms:
         raise InputError(f"{path}: no topics. Give a file with a term, a tab and a topic on each line.")
     if any("@" in term.pattern for term in terms):
@@ -75,24 +76,37 @@ def read_topics(path: Path, language: Language) -> list[Term]:
     return terms
 
 
+def _rows(path: Path) -> list[tuple[str, list[str]]]:
+    """Each line's place, and its cells in our order. A header, which may be a comment, says where each column is."""
+    lines, columns = numbered_lines(path), list(range(len(_HEADERS)))
+    for number, (place, line) in enumerate(lines[:_LATEST_HEADER]):
+        names = [cell.lstrip("# ").lower().removesuffix("s") for cell in _cells(place, line)]
+        found = [next((at for at, name in enumerate(names) if name in known), -1) for known in _HEADERS]
+        if min(found[:2]) >= 0:
+            lines, columns = lines[number + 1 :], found
+            break
+    rows = ((place, dict(enumerate(_cells(place, line)))) for place, line in lines if not is_comment(line))
+    return [(place, [cells.get(at, "") for at in columns]) for place, cells in rows]
+
+
 def _cells(place: str, line: str) -> list[str]:
     """A spreadsheet may have saved it with commas or semicolons."""
-    separator = next((mark for mark in "\t;," if mark in line), None)
     if len(line) > _LONGEST_LINE:
         raise InputError(f"{place}: the line has over {_LONGEST_LINE:,} characters. Split its terms over several.")
-    if separator is None:
-        raise InputError(f"{place}: {shown(line)} has no topic. Put a tab and the topic's name after it.")
+    separator = next((mark for mark in "\t;," if mark in line), "\t")
     cells = next(csv.reader([line], delimiter=separator)) if '"' in line else line.split(separator)
-    return [cell.strip() for cell in [*cells, ""]]
+    return [cell.strip() for cell in cells]
 
 
-def _term(place: str, pattern: str, topic: str, kind: str = "", tags: str = "") -> Term:
+def _term(place: str, pattern: str, topic: str, kind: str, tags: str) -> Term:
     if kind.lower() not in _USES:
         raise InputError(
             f"{place}: {shown(kind)} is no kind of term. Give one term and one topic a line, and join terms with |."
         )
     if not pattern or not (topic or _USES[kind.lower()] in _WITHOUT_TOPIC):
         raise InputError(f"{place}: a line needs a term, a tab and a topic. Mend or delete it.")
+    if "|" in topic:
+        raise InputError(f"{place}: the topic {shown(topic)} looks like a term. Put the term first, then its topic.")
     if tags and not set(tags.split("|")) <= set(TAGS):
         raise InputError(f"{place}: {shown(tags)} is no tag. Leave it out, or choose from: {', '.join(TAGS)}.")
     return Term(pattern, topic, _USES[kind.lower()], tags, place)

@@ -48,6 +48,8 @@ class Bonds(NamedTuple):
 
 
 _VERBS = cython.declare(cython.int, Part.VERB | Part.COPULA)
+_COPULA = cython.declare(cython.int, Part.COPULA)
+_DEFINITE = cython.declare(cython.int, Part.DEFINITE)
 _JOINT = cython.declare(cython.int, Part.AND | Part.COMMA)
 _AND = cython.declare(cython.int, Part.AND)
 _BOUNDARY = cython.declare(cython.int, Part.AND | Part.COMMA | Part.CONTRAST | Part.STOP | Part.BREAK)
@@ -179,14 +181,17 @@ class Parser:
             self._list_start = segment if is_bare and not self._has_opinion(segment) else -1
             return
         follows_phrase: cython.bint = first > 0 and self._ends[first - 1] == start
-        if subject >= 0 and self._parts[self._starts[subject]] & _RELATIVE == _RELATIVE and follows_phrase:
+        if subject >= 0 and self._parts[self._starts[first]] & _RELATIVE == _RELATIVE and follows_phrase:
             self._subjects[segment] = self._outermost(first - 1)
         elif is_bare and opener & _JOINT and follows_phrase:
             self._partners[first - 1], self._places[first] = first, self._places[first - 1]
-            self._clauses[segment], self._subjects[segment] = self._clauses[segment - 1], self._subjects[segment - 1]
-            self._list_start = list_start
+            self._subjects[segment], self._list_start = self._subjects[segment - 1], list_start
+            if not self._has_opinion(segment):  # "poor management, decent pay" is two clauses
+                self._clauses[segment] = self._clauses[segment - 1]
         elif is_bare:
             self._list_start = -1 if self._has_opinion(segment) else segment
+        elif subject < 0 and opener & _JOINT and self._is_echo(segment):
+            self._partners[self._subjects[segment - 1]], self._places[first] = first, _SUBJECT
         elif subject < 0:
             self._inherit(segment)
         elif list_start >= 0 and (opener | self._parts[start + 1]) & _AND and self._sorts[subject] >= _UNKNOWN:
@@ -222,9 +227,16 @@ class Parser:
                 is_plural: cython.bint = self._parts[self._ends[earlier] - 1] & _PLURAL or self._partners[earlier] >= 0
                 if is_plural == (self._parts[self._starts[phrase]] & _THEY != 0):
                     self._antecedents[phrase] = earlier
-            elif focus == earlier and (sort >= _UNKNOWN or sort == _REVIEWED) and self._places[phrase] <= _OBJECT:
+            elif focus == earlier and (sort >= _UNKNOWN or sort == _REVIEWED) and self._is_prominent(phrase):
                 focus = focus if phrase > 0 and self._partners[phrase - 1] == phrase else phrase
         self._focus = focus
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _is_prominent(self, phrase: cython.int) -> cython.bint:
+        """A subject or an object; or what the writer's own deed is about: "we asked for towels"."""
+        subject = self._subjects[self._segment_of[phrase]]
+        return self._places[phrase] <= _OBJECT or (subject >= 0 and self._sorts[subject] == _PERSON)
 
     @cython.cfunc
     @cython.exceptval(check=False)
@@ -246,6 +258,16 @@ class Parser:
             if self._parts[position] & (_OPINION | _ADJECTIVE):
                 return False
         return True
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _is_echo(self, segment: cython.int) -> cython.bint:
+        """As in "the food was good, and so was the service"."""
+        verb, phrase, earlier = self._verbs[segment], self._firsts[segment], self._subjects[segment - 1]
+        if verb < 0 or earlier < 0 or self._partners[earlier] >= 0 or self._firsts[segment + 1] != phrase + 1:
+            return False
+        is_inverted: cython.bint = self._parts[verb] & _COPULA and self._parts[verb + 1] & _DEFINITE
+        return is_inverted and self._sorts[phrase] >= _UNKNOWN and not self._has_opinion(segment)
 
     @cython.cfunc
     @cython.exceptval(check=False)

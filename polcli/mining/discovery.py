@@ -87,9 +87,8 @@ def _ties(reading: Reading, nouns: Nouns) -> dict[int, Counter[str | int]]:
             topic = reading.phrase_topics[other]
             ties[int(nouns.of_phrase[own])][names[topic] if topic else int(nouns.of_phrase[other])] += 1
     links, implied = reading.implying_links
-    for phrase, entry in zip(
-        reading.links.phrase[links].tolist(), reading.implied.entry[implied].tolist(), strict=True
-    ):
+    described, entries = reading.links.phrase[links].tolist(), reading.implied.entry[implied].tolist()
+    for phrase, entry in zip(described, entries, strict=True):
         term = reading.topics.terms[entry]
         if term.use == Use.IMPLIED and term.topic in reading.topics.kinds_of_thing:
             ties[int(nouns.of_phrase[phrase])][term.topic] += 1

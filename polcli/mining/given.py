@@ -54,11 +54,14 @@ def _offsets(block: Block, index: int, source: TextSource, field: str, item: dic
         return NO_PLACE, NO_PLACE
     fields = source.fields_of(record)
     own = item.get("field") or fields[-1]
-    if type(start) is not int or type(end) is not int or own not in fields:
+    if type(start) is not int or type(end) is not int:
         raise block.error(index, f'"{field}" holds {shown(item)}. {_FORM}')
-    if not 0 <= start < end <= (length := len(text_of(record, own))):
+    if own not in fields:
+        raise block.error(index, f'"{field}" has a term in {shown(own)}, which is no text field. Check --text-field.')
+    length = len(text_of(record, own))
+    if not 0 <= start < end <= length:
         cause = f'"{field}" has a term from {start} to {end}, and "{own}" has {length} characters.'
-        raise block.error(index, f"{cause} Give offsets in code points.")
+        raise block.error(index, f"{cause} Give offsets in code points, the start before the end.")
     shift = source.offset_of(record, own)
     return start + shift, end + shift
 

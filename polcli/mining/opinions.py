@@ -37,9 +37,9 @@ def _follow_negated_compound(parts: Ints, positions: Ints) -> Bools:
 
 
 def mere_names(hits: Hits, entries: Ints) -> Bools:
-    """To speak of a manager or a warranty bodes ill for a review, but is no opinion of them. A glitch is one."""
+    """To speak of a manager or a refund bodes ill for a review, but is no opinion of them. A glitch is one."""
     first, last = entries[hits.spans.start], entries[hits.spans.end - 1]
-    return (first >= 0) & (first == last) & (np.abs(hits.grades) < _LEAST_FAULT)
+    return (first >= 0) & (first == last) & ((np.abs(hits.grades) < _LEAST_FAULT) | hits.fixed)
 
 
 class Opinions(NamedTuple):
@@ -65,9 +65,8 @@ class Opinions(NamedTuple):
 
         factors = np.where(are_negated(parts, starts), _NEGATED, ~has(parts[starts - 1], Part.EXCESS))
         factors[are_wished_for(hits, starts, segment_at)] = _WISHED_FOR
-        is_open = (found.end - found.start == 1) & (
-            (np.abs(grades) <= WEAK_GRADE) | has(parts[found.start], Part.SCALAR)
-        )
+        is_one_word = found.end - found.start == 1 + has(parts[found.end - 1], Part.THAN)  # or "better than"
+        is_open = is_one_word & ((np.abs(grades) <= WEAK_GRADE) | has(parts[found.start], Part.SCALAR))
         factors[of_hits] = is_open * np.divide(hit_weights, grades, out=factors[of_hits], where=grades != 0)
 
         is_middling = has(parts[ends - 1], Part.MIDDLING) & (ends - starts <= 2) & (factors >= 0)

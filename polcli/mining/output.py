@@ -14,6 +14,7 @@ from polcli.records.sources import BLOCK_BYTES
 from polcli.records.texts import TextSource
 
 _LABELS = (f.NEUTRAL, f.POSITIVE, f.NEGATIVE)  # by sign
+ROW_FIELDS = (f.RECORD, f.TERM, f.START, f.END, f.TOPIC, f.LABEL, f.SCORE, f.IMPLICIT)
 _NOT_IN_ROWS = f.DERIVED_FROM_TEXT - {f.LABEL}
 
 
@@ -80,13 +81,6 @@ def as_rows(blocks: Iterable[Block]) -> Iterator[Block]:
 
 
 def _columns(item: dict[str, Any]) -> Record:
-    columns = {
-        f.TERM: item["term"],
-        f.START: item["start"],
-        f.END: item["end"],
-        f.TOPIC: item["topic"],
-        f.LABEL: item["label"],
-        f.SCORE: item["score"],
-        f.IMPLICIT: "implicit" in item,
-    }
+    values = item["term"], item["start"], item["end"], item["topic"], item["label"], item["score"], "implicit" in item
+    columns = dict(zip(ROW_FIELDS[1:], values, strict=True))
     return columns | {f.FIELD: item["field"]} if "field" in item else columns

@@ -76,6 +76,9 @@ _ADJECTIVE = cython.declare(cython.int, Part.ADJECTIVE)
 _HYPHENATED = cython.declare(cython.int, Part.HYPHENATED)
 _OPINION = cython.declare(cython.int, Part.OPINION)
 _PLAIN = cython.declare(cython.int, Part.PLAIN)
+_SCALAR = cython.declare(cython.int, Part.SCALAR)
+_COPULA = cython.declare(cython.int, Part.COPULA)
+_OF = cython.declare(cython.int, Part.OF)
 _BREAK = cython.declare(cython.int, Part.BREAK)
 
 
@@ -99,6 +102,8 @@ def _type_parts(vocabulary: Vocabulary, new: slice) -> Ints:
     for index, spelling in enumerate(vocabulary.spellings[new]):
         if spelling.endswith(endings) and not spelling.endswith("ss"):
             parts[index] |= plural
+        if "/" in spelling or "@" in spelling:  # an address
+            parts[index] |= _PLAIN
     result[vocabulary.is_hyphenated[new]] |= _HYPHENATED
     return result
 
@@ -151,6 +156,8 @@ def parts_of(batch: Batch, opinions: Spans, terms: Ints | None) -> Ints:
     else:
         result[open_words] |= _guessed_parts(batch, result, open_words)
     for position in range(len(parts) - 2, 0, -1):
+        if parts[position] & _SCALAR and parts[position - 1] & _COPULA and not parts[position + 1] & (_OF | _NOUN):
+            parts[position] = parts[position] & ~_MAIN | _ADJECTIVE  # "was dim" and "were kind", whatever their tags
         if parts[position] & _HYPHENATED:  # "stir-fried" and "built-in" are adjectives, and "key-board" is a noun
             whole = _NOUN if parts[position + 1] & _NOUN else _ADJECTIVE
             parts[position] = parts[position] & ~_MAIN | whole

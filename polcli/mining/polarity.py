@@ -80,6 +80,7 @@ def signs_of_targets(reading: Reading, targets: Targets, ngrams: NGrams | None) 
     of_terms = links.opinion[is_term[links.phrase] & (links.relation < Relation.NEARBY)]
     taken[of_terms] = opinions.weight[of_terms]
     context = in_stretch(opinions.segment, opinions.weight - taken) + in_clause(opinions.segment, taken)
+    context[targets.place == Place.AFTER_THAN] = 0  # what it is compared with is no witness
     contrasted = in_sentence(opinions.segment, opinions.weight) - in_stretch(opinions.segment, opinions.weight)
     negators = reading.segment_at[np.flatnonzero(has(reading.parts, Part.NEGATOR))]
     lean = _ngram_leans(reading, targets, ngrams)
@@ -89,7 +90,7 @@ def signs_of_targets(reading: Reading, targets: Targets, ngrams: NGrams | None) 
         "own": _squashed(targets.own),
         "context": _squashed(context),
         "contrast": _squashed(contrasted),
-        "negation": in_clause(negators, np.ones(len(negators))) > 0,
+        "negation": in_clause(negators, np.ones(len(negators))) > in_clause(opinions.segment, opinions.is_turned),
         "ngrams": lean,
         "mood": np.full(len(at), reading.topics.mood),
     }

@@ -6,10 +6,12 @@ from itertools import islice, product
 
 import numpy as np
 
+from polcli.errors import InputError
 from polcli.lexicon.matcher import Matcher
 from polcli.lexicon.patterns import is_wildcard, spell_out
 from polcli.lexicon.topics import Term, Use
 from polcli.mining.topics import Topics
+from polcli.records.block import shown
 from polcli.scorers.markers import documents_at
 from polcli.text.batch import Batch
 from polcli.text.tokenizer import Tokenizer
@@ -21,6 +23,7 @@ _FEWEST_OF_MANY = 3  # "sushi" alone does not ask for all food
 def with_seeds(topics: Topics, seeds: list[Term], tokenizer: Tokenizer, lexicon: Matcher) -> Topics:
     """A known topic that holds the seeds of one of the user's takes its name, and so do the topics within it."""
     seeds = [spelled for seed in seeds for spelled in _spelled_out(seed)]
+    _refuse_conflicts(seeds)
     names = list(dict.fromkeys(seed.topic for seed in seeds if seed.topic))
     batch = tokenizer.from_texts([seed.pattern for seed in seeds] + names)
     known = [topics.terms[entry] if entry >= 0 else None for entry in _whole_matches(batch, topics.matcher)]
@@ -42,6 +45,15 @@ def with_seeds(topics: Topics, seeds: list[Term], tokenizer: Tokenizer, lexicon:
 
     terms = [as_term(*each) for each in zip(seeds, known, grades.tolist(), strict=False) if each[0].use < Use.CUE]
     return replace(topics, terms=terms + topics.terms, renamed=topics.renamed | renamed)
+
+
+def _refuse_conflicts(seeds: list[Term]) -> None:
+    firsts: dict[tuple[str, str], Term] = {}
+    for seed in seeds:
+        first = firsts.setdefault((seed.pattern.lower(), seed.tags), seed)
+        if first.topic != seed.topic and max(first.use, seed.use) < Use.CUE:
+            cause = f"{shown(seed.pattern)} already has the topic {shown(first.topic)}"
+            raise InputError(f"{seed.place}: {cause}. Keep it in one.")
 
 
 def _spelled_out(seed: Term) -> list[Term]:

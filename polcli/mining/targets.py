@@ -16,7 +16,7 @@ from polcli.mining.reading import Reading
 CLEAR = 0.7  # a weaker weight, as that of "tried" or "maybe", is a hint about the review, and no opinion
 FAULT, _LACK = -1.5, -1.0
 # How much each relation counts where a phrase has no opinion of its own, and where it has.
-_SHARES = {Relation.PRONOUN: (1, 0.5), Relation.NEARBY: (0.6, 0), Relation.COMPARED: (-0.6, 0)}
+_SHARES = {Relation.PRONOUN: (1, 0.5), Relation.NEARBY: (0.6, 0), Relation.COMPARED: (-1, 0)}
 _ALONE, _BESIDE = np.array([_SHARES.get(relation, (1, 1)) for relation in Relation]).T
 
 

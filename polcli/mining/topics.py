@@ -13,7 +13,8 @@ from polcli.arrays import Floats, Hashes, Ints
 from polcli.errors import InputError
 from polcli.hashing import HashTable, combine, hash_strings
 from polcli.lexicon.entries import Entry, Lexicon
-from polcli.lexicon.matcher import Matcher
+from polcli.lexicon.matcher import Matcher, Meanings
+from polcli.lexicon.patterns import compile_patterns
 from polcli.lexicon.topics import Term, Use
 from polcli.text.language import Language, language
 from polcli.text.tagger import TAGS, Tag, tag_set
@@ -82,7 +83,9 @@ class Topics:
     def matcher(self) -> Matcher:
         """Its entries are numbered as the terms are."""
         spoken = language(self.lang)
-        return Matcher.compile(Lexicon([[_entry(term, spoken) for term in self.terms]]), spoken)
+        entries = [_entry(term, spoken) for term in self.terms]
+        layers = list(range(len(entries), 0, -1))  # a layer each, so that only their order gives precedence
+        return Matcher(compile_patterns(Lexicon(), spoken, entries), Meanings.of(entries, layers))
 
     @cached_property
     def _leanings(self) -> tuple[LeaningTable, LeaningTable, Hashes]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from polcli.hashing import HashTable, hash_strings
 from polcli.lexicon.topics import Term, Use, trades
-from polcli.mining.topics import Leanings, Topics
+from polcli.mining.topics import NOUNS, Leanings, Topics
 from polcli.scorers.markers import documents_at
 from polcli.text.batch import Batch
 
@@ -13,32 +13,51 @@ LISTED_LEANING = 1.5
 _LEAST_BESIDE_FIRST, _LEAST_OF_TEXTS = 0.3, 0.05
 
 
-def _cue_counts(batch: Batch) -> dict[str, int]:
-    """For each trade that has cues, how many texts hold one; each of a text's distinct cues counts."""
-    lists = trades(batch.vocabulary.language)
-    cues = {
-        name: [word for t in terms if t.use == Use.CUE for word in t.pattern.split("|")]
-        for name, terms in lists.items()
-    }
-    table = HashTable(np.unique(hash_strings([word for words in cues.values() for word in words])))
+def _counts(batch: Batch, words: dict[str, list[str]]) -> dict[str, int]:
+    """For each list, the sum over its words of the texts that hold each."""
+    table = HashTable(np.unique(hash_strings([word for own in words.values() for word in own])))
     found = table.find(batch.vocabulary.word_hashes).take(batch.tokens)
     positions = np.flatnonzero(found >= 0)
     pairs = np.unique(documents_at(batch, positions) * len(table) + found[positions])
     texts = np.bincount(pairs % max(len(table), 1), minlength=len(table))
-    return {name: int(texts[table.find(hash_strings(words))].sum()) for name, words in cues.items() if words}
+    return {name: int(texts[table.find(hash_strings(own))].sum()) for name, own in words.items()}
+
+
+def _words(terms: list[Term], *uses: Use) -> list[str]:
+    return [word for term in terms if term.use in uses and " " not in term.pattern for word in term.pattern.split("|")]
+
+
+def _ranked_trades(batch: Batch) -> tuple[list[str], list[str]]:
+    """The collection's own, and the others. Their cues decide, then how many of their terms it has, names twice."""
+    lists = {name: terms for name, terms in trades(batch.vocabulary.language).items() if _words(terms, Use.CUE)}
+    cues = _counts(batch, {name: _words(terms, Use.CUE) for name, terms in lists.items()})
+    spoken = batch.vocabulary.language
+    words = {name: _words(terms, *NOUNS, Use.IMPLIED) + _words(terms, Use.NAME) for name, terms in lists.items()}
+    terms = _counts(batch, {name: [*own, *map(spoken.plural, own)] for name, own in words.items()})
+    ranked = sorted(lists, key=lambda name: (-cues[name], -terms[name], -len(words[name])))
+    least = max(_LEAST_BESIDE_FIRST * max(cues.values(), default=0), _LEAST_OF_TEXTS * len(batch), 1)
+    return [name for name in ranked if cues[name] >= least], [name for name in ranked if cues[name] < least]
 
 
 def listed_topics(batch: Batch) -> tuple[Topics, int]:
     """And how many of the terms, from the first on, are of its own trades or of every trade."""
-    spoken, counts = batch.vocabulary.language, _cue_counts(batch)
-    lists, ranked = trades(spoken), sorted(counts, key=lambda name: -counts[name])
-    least = max(_LEAST_BESIDE_FIRST * max(counts.values(), default=0), _LEAST_OF_TEXTS * len(batch))
-    own = [name for name in ranked if counts[name] >= least] + [name for name in lists if name not in counts]
-    lines = [term for name in own for term in lists[name]]
+    spoken, (own, others) = batch.vocabulary.language, _ranked_trades(batch)
+    lists = trades(spoken)
+    lines = [term for name in [*own, *(name for name in lists if name not in own + others)] for term in lists[name]]
     terms = [term for term in lines if term.use < Use.CUE]
-    others = [term for name in ranked if name not in own for term in lists[name] if term.use < Use.SUBJECT]
+    # "Hours" and "people" are topics of an employer's reviews, and of no others.
+    plain = set(spoken.parts.get("plain", ()))
+    # A term that needs a tag has other senses, so only the likeliest of the other trades may bring such terms.
+    foreign = [term for name in others for term in lists[name] if name == others[0] or not term.tags]
+    foreign = [_without(term, plain) for term in foreign if term.use < Use.CUE]
     within = {term.pattern: term.topic for term in reversed(lines) if term.use == Use.WITHIN}
-    return Topics(spoken.code, terms + others, within, _leanings(lines)), len(terms)
+    return Topics(spoken.code, terms + [term for term in foreign if term.pattern], within, _leanings(lines)), len(terms)
+
+
+def _without(term: Term, words: set[str]) -> Term:
+    if " " in term.pattern:
+        return term
+    return term._replace(pattern="|".join(word for word in term.pattern.split("|") if word not in words))
 
 
 def _leanings(lines: list[Term]) -> Leanings:

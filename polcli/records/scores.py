@@ -6,11 +6,23 @@ from typing import Any
 import numpy as np
 
 from polcli.arrays import Floats
-from polcli.records.block import Block
-from polcli.records.fields import CONFIDENCE, DERIVED_FROM_SCORE, EVIDENCE, LABEL, NEGATIVE, POSITIVE, SCORE
+from polcli.records.block import Block, shown
+from polcli.records.fields import (
+    ASPECTS,
+    CONFIDENCE,
+    DERIVED_FROM_SCORE,
+    EVIDENCE,
+    LABEL,
+    NEGATIVE,
+    NEUTRAL,
+    POSITIVE,
+    SCORE,
+)
 from polcli.records.texts import TextSource
 
 DECIMALS = 6
+_SIGNS = {POSITIVE: 1.0, NEGATIVE: -1.0, NEUTRAL: 0.0}
+_MOST_SCORE = 1e9
 _LABELS = np.array([None, POSITIVE, NEGATIVE])  # by sign
 
 
@@ -45,6 +57,22 @@ def write_evidence(block: Block, evidence: list[list[dict[str, Any]]], source: T
     for record, items in zip(block.records, evidence, strict=True):
         source.place(record, items)
         record[EVIDENCE] = items
+
+
+def read_aspects(block: Block) -> list[list[tuple[str, float]]]:
+    """The topic and score of each record's mentions. The label decides the sign, since that is what a user corrects."""
+    found = []
+    for index, items in enumerate(block.values(ASPECTS)):
+        own = []
+        for item in items if isinstance(items, list | tuple) else [items] * (items is not None):
+            topic, label, score = map(item.get, ("topic", "label", "score")) if isinstance(item, dict) else [None] * 3
+            if not isinstance(topic, str) or str(label).lower() not in _SIGNS:
+                remedy = "Each needs a topic, and the label positive, negative or neutral, as pol-aspects writes them."
+                raise block.error(index, f'"{ASPECTS}" holds {shown(item)}. {remedy}')
+            size = abs(score) if isinstance(score, int | float) and 0 < abs(score) < _MOST_SCORE else 1
+            own.append((topic, _SIGNS[str(label).lower()] * size))
+        found.append(own)
+    return found
 
 
 def read_scores(block: Block) -> Floats:

@@ -16,7 +16,7 @@ from polcli.evaluation.outcomes import evaluate, read_labels
 from polcli.learn.aspect_runs import studied
 from polcli.learn.aspects import AspectFinder
 from polcli.records.block import Block, Record, value_of
-from polcli.records.fields import ASPECTS
+from polcli.records.fields import ASPECTS, TERM
 from polcli.records.groups import Groups, group_name
 from polcli.records.spool import Spool
 from polcli.records.texts import TextSource
@@ -41,6 +41,8 @@ class _Columns:
         self.dates = Dates(settings.date, settings.date_format) if settings.date else None
 
     def see(self, block: Block) -> Block:
+        if TERM in block.records[0]:
+            raise block.error(0, "these are mentions, and the report counts reviews. Leave --rows off pol-aspects.")
         self.labels.append(read_labels(block))
         for each in filter(None, [*self.groups, self.dates]):
             each.see(block)
@@ -91,10 +93,8 @@ def _kept(
             lang = max(set(languages := source.languages(first)), key=languages.count)
             yield Sighter(AspectFinder.of_rules(lexicons, lang, source.texts(first)), source, are_given=True), spool
     else:
-        with studied(Intake(chain([first], blocks), source, reads_text=False), lexicons, settings.topics) as (
-            finder,
-            spool,
-        ):
+        intake = Intake(chain([first], blocks), source, reads_text=False)  # they have been checked already
+        with studied(intake, lexicons, settings.topics) as (finder, spool):
             assert finder
             yield Sighter(finder, source, are_given=False), spool
 

@@ -1,5 +1,6 @@
 """The mentions that a report is made of: the records' own, or else those that it finds."""
 
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,12 +10,11 @@ from polcli.learn.aspects import AspectFinder
 from polcli.mining.given import Given
 from polcli.mining.mentions import Mentions
 from polcli.mining.reading import Reading
-from polcli.records.block import Block, shown
-from polcli.records.fields import ASPECTS, NEGATIVE, NEUTRAL, POSITIVE
+from polcli.records.block import Block
+from polcli.records.fields import ASPECTS
+from polcli.records.scores import read_aspects
 from polcli.records.texts import TextSource
 from polcli.reporting.wordings import Wordings, in_any_number, merits
-
-_SIGNS = {POSITIVE: 1.0, NEGATIVE: -1.0, NEUTRAL: 0.0}
 
 
 class Sightings(NamedTuple):
@@ -52,9 +52,9 @@ class Sighter:
         texts = self.source.texts(block)
         if self._are_given:
             block.require(ASPECTS, "Run pol-aspects on all of the input, or on none of it.")
+            items = list(chain.from_iterable(read_aspects(block)))
             reading, (targets, documents, _) = self._finder.read_given(texts, Given.of(block, self.source, ASPECTS))
-            names, scores = _given(block)
-            topics = self._numbered(names)
+            topics, scores = self._numbered([name for name, _ in items]), np.array([score for _, score in items])
         else:
             reading, (targets, documents, scores) = self._finder.read(texts)
             topics = self._numbered(self._finder.topics.names)[targets.topic]
@@ -79,18 +79,3 @@ class Sighter:
             length=(2 * width + (wordings.end > targets.end)).clip(max=255).astype(np.uint8),
             merit=(merits(reading, mentions) - width / 4 + 4 * wordings.is_plain).astype(np.float32),
         )
-
-
-def _given(block: Block) -> tuple[list[str], Floats]:
-    """The label decides, since that is what a user would correct."""
-    names, scores = [], []
-    for index, items in enumerate(block.values(ASPECTS)):
-        for item in items or ():
-            name, label, score = item.get("topic"), item.get("label"), item.get("score")
-            if not (isinstance(name, str) and isinstance(label, str) and label in _SIGNS):
-                raise block.error(index, f'"{ASPECTS}" holds {shown(item)}, with no topic or label. Run pol-aspects.')
-            names.append(name)
-            scores.append(
-                _SIGNS[label] * (abs(score) if isinstance(score, int | float) and 0 < abs(score) < 1e9 else 1)
-            )
-    return names, np.array(scores)

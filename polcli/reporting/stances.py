@@ -44,12 +44,8 @@ def impacts(stances: Stances, topic_count: int, is_positive: Bools, has_label: B
     topics = np.argsort(-judged, kind="stable")[: min(np.count_nonzero(judged), MOST_WEIGHED_TOPICS)]
     rows, places = np.full(len(has_label), -1), np.full(topic_count, -1)
     rows[reviews], places[topics] = np.arange(len(reviews)), np.arange(len(topics))
-    used = Stances(
-        *(
-            column[(rows[stances.record] >= 0) & (places[stances.topic] >= 0) & (stances.sign != 0)]
-            for column in stances
-        )
-    )
+    is_used = (rows[stances.record] >= 0) & (places[stances.topic] >= 0) & (stances.sign != 0)
+    used = Stances(*(column[is_used] for column in stances))
     columns = np.zeros((len(reviews), 2 * len(topics) + 1))
     columns[rows[used.record], places[used.topic] + len(topics) * (used.sign > 0)] = columns[:, -1] = 1
     precisions = np.append(np.full(2 * len(topics), _PRECISION), 0.01)

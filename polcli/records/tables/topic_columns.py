@@ -3,7 +3,8 @@
 from collections import defaultdict
 
 from polcli.records.block import Block
-from polcli.records.fields import ABOUT, ASPECTS, NEGATIVE, NEUTRAL, POSITIVE
+from polcli.records.fields import ABOUT, NEGATIVE, NEUTRAL, POSITIVE
+from polcli.records.scores import read_aspects
 
 MOST_TOPIC_COLUMNS = 500
 _LONGEST_NAME = 100
@@ -11,11 +12,10 @@ _LONGEST_NAME = 100
 
 def add_topic_columns(block: Block, known: set[str]) -> None:
     """Each holds the sign of the record's scores for that topic. `known` are the columns so far, and gains the new."""
-    for record, items in zip(block.records, block.values(ASPECTS), strict=True):
+    for record, items in zip(block.records, read_aspects(block), strict=True):
         sums = defaultdict[str, float](float)
-        for item in items if isinstance(items, list) else ():
-            if isinstance(item, dict) and isinstance(item.get("score"), int | float) and abs(item["score"]) < 1e9:
-                sums[f"{ABOUT}{item.get('topic')}"[:_LONGEST_NAME]] += item["score"]
+        for topic, score in items:
+            sums[(ABOUT + topic)[:_LONGEST_NAME]] += score
         for name, total in sums.items():
             if name in known or len(known) < MOST_TOPIC_COLUMNS:
                 known.add(name)
