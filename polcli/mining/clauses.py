@@ -195,11 +195,18 @@ class Parser:
         elif subject < 0:
             self._inherit(segment)
         elif list_start >= 0 and (opener | self._parts[start + 1]) & _AND and self._sorts[subject] >= _UNKNOWN:
-            self._partners[self._outermost(first - 1)], self._subjects[segment] = subject, self._subjects[list_start]
-            for earlier in range(list_start, segment):
-                self._clauses[earlier] = segment
-                if self._places[self._firsts[earlier]] == _ALONE:
-                    self._places[self._firsts[earlier]] = self._places[subject]
+            self._close_list(list_start, segment)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _close_list(self, list_start: cython.int, segment: cython.int) -> cython.void:
+        """In "the soup, the bread and the fish were cold", the last segment speaks for those before it."""
+        first, subject = self._firsts[segment], self._subjects[segment]
+        self._partners[self._outermost(first - 1)], self._subjects[segment] = subject, self._subjects[list_start]
+        for earlier in range(list_start, segment):
+            self._clauses[earlier] = segment
+            if self._places[self._firsts[earlier]] == _ALONE:
+                self._places[self._firsts[earlier]] = self._places[subject]
 
     @cython.cfunc
     @cython.exceptval(check=False)
