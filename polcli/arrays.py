@@ -91,6 +91,12 @@ def totals(groups: Ints, values: NDArray[Any], count: int) -> Floats:
     return np.bincount(groups, values, minlength=count).astype(np.float64, copy=False)
 
 
+def distinct_counts(groups: Ints, members: Ints, count: int) -> Ints:
+    """How many different members each of `count` groups has."""
+    width = int(members.max(initial=0)) + 1
+    return np.bincount(np.unique(groups.astype(np.int64) * width + members) // width, minlength=count)
+
+
 class Growing:
     """An array that is appended to in amortised constant time."""
 

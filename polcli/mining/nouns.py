@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from polcli.arrays import Bools, Ints
+from polcli.arrays import Bools, Ints, distinct_counts
 from polcli.mining.reading import Reading
 from polcli.scorers.markers import documents_at
 
@@ -24,7 +24,7 @@ class Nouns:
             self._forms[numbers[key]][word] = self._forms[numbers[key]].get(word, 0) + count
         self.of_phrase: Ints = np.array([numbers[key] for key in keys], dtype=np.intp)[of_phrase]
         self.is_word: Bools = np.array([key.isalpha() and len(key) >= _SHORTEST for key in numbers], dtype=bool)
-        self._documents, self._text_count = documents_at(batch, reading.phrases.start), len(batch)
+        self._documents = documents_at(batch, reading.phrases.start)
 
     def __len__(self) -> int:
         return len(self._forms)
@@ -45,5 +45,4 @@ class Nouns:
 
     def texts(self, chosen: Bools) -> Ints:
         """For each noun, how many texts have one of these phrases with it."""
-        pairs = np.unique(self.of_phrase[chosen] * self._text_count + self._documents[chosen])
-        return np.bincount(pairs // self._text_count, minlength=len(self))
+        return distinct_counts(self.of_phrase[chosen], self._documents[chosen], len(self))

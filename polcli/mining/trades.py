@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from polcli.arrays import distinct_counts
 from polcli.hashing import HashTable, hash_strings
 from polcli.lexicon.topics import Term, Use, trades
 from polcli.mining.topics import NOUNS, Leanings, Topics
@@ -18,8 +19,7 @@ def _counts(batch: Batch, words: dict[str, list[str]]) -> dict[str, int]:
     table = HashTable(np.unique(hash_strings([word for own in words.values() for word in own])))
     found = table.find(batch.vocabulary.word_hashes).take(batch.tokens)
     positions = np.flatnonzero(found >= 0)
-    pairs = np.unique(documents_at(batch, positions) * len(table) + found[positions])
-    texts = np.bincount(pairs % max(len(table), 1), minlength=len(table))
+    texts = distinct_counts(found[positions], documents_at(batch, positions), len(table))
     return {name: int(texts[table.find(hash_strings(own))].sum()) for name, own in words.items()}
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polcli.arrays import Bools, Hashes, Ints
+from polcli.arrays import Bools, Hashes, Ints, distinct_counts
 from polcli.evaluation.metrics import CLASSES
 from polcli.records.fields import NEGATIVE
 from polcli.reporting.periods import Periods
@@ -50,10 +50,9 @@ def _of_topics(topics: TopicFigures, periods: Periods) -> Iterator[_Test]:
 
 def _surge(phrases: Hashes, records: Ints, is_recent: Bools, is_earlier: Bools) -> float:
     """A new fault, such as "wifi kept dropping", may be lost among a topic's usual complaints, but not as a phrase."""
-    numbers = np.unique(phrases, return_inverse=True)[1]
-    uses = np.unique((numbers * len(is_recent) + records)[phrases != 0])
-    numbers, records = np.divmod(uses, len(is_recent))
-    recent, earlier = (np.bincount(numbers, side[records]).astype(np.int64) for side in (is_recent, is_earlier))
+    distinct, numbers = np.unique(phrases, return_inverse=True)
+    uses = (side[records] & (phrases != 0) for side in (is_recent, is_earlier))
+    recent, earlier = (distinct_counts(numbers[own], records[own], len(distinct)) for own in uses)
     common = np.argsort(-(recent + earlier), kind="stable")[:_MOST_PHRASES]
     common = common[(recent + earlier)[common] >= _FEWEST_OF_A_SURGE]
     sizes = [np.full(len(common), side.sum()) for side in (is_recent, is_earlier)]

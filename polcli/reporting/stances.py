@@ -29,8 +29,9 @@ class Stances(NamedTuple):
     def reviews(self, topic_count: int, which: Bools | slice = slice(None)) -> Ints:
         return np.bincount(self.topic[which], minlength=topic_count)
 
-    def complainers(self, topic: int) -> Ints:
-        return self.record[(self.topic == topic) & (self.sign < 0)]
+    def holders(self, topic: int, sign: int) -> Ints:
+        """The reviews that praise the topic, or with -1 blame it."""
+        return self.record[(self.topic == topic) & (self.sign == sign)]
 
 
 def impacts(stances: Stances, topic_count: int, is_positive: Bools, has_label: Bools) -> Floats:

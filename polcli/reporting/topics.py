@@ -38,9 +38,9 @@ class TopicFigures:
 
     def _mentions(self, topic: int, sign: int) -> Ints:
         """Those of reviews that take this stance on the topic, all told."""
-        sightings, stances = self.sightings, self._stances
+        sightings = self.sightings
         own = np.flatnonzero((sightings.topic == topic) & (sightings.score * sign > 0))
-        return own[np.isin(sightings.record[own], stances.record[(stances.topic == topic) & (stances.sign == sign)])]
+        return own[np.isin(sightings.record[own], self._stances.holders(topic, sign))]
 
     def topics(self) -> list[Row]:
         """The most harmful first."""
@@ -50,7 +50,7 @@ class TopicFigures:
             kind, unkind = self._mentions(topic, 1), self._mentions(topic, -1)
             praise_quotes = self.quoter.quotes(kind)
             trend = (
-                self._periods and self._periods.sizes(self._stances.complainers(topic))[-MOST_TREND_PERIODS:].tolist()
+                self._periods and self._periods.sizes(self._stances.holders(topic, -1))[-MOST_TREND_PERIODS:].tolist()
             )
             rows.append(
                 {"topic": self._names[topic], "reviews": int(reviews[topic]), "praise": praise, "blame": blame}
@@ -71,7 +71,7 @@ class TopicFigures:
         """For each group that is large enough, how many of its reviews complain of each topic."""
         size = len(grouping.names)
         counts = {
-            self._names[n]: np.bincount(grouping.numbers[self._stances.complainers(n)], minlength=size)
+            self._names[n]: np.bincount(grouping.numbers[self._stances.holders(n, -1)], minlength=size)
             for n in self._ranked
         }
         large = np.flatnonzero(np.bincount(grouping.numbers, minlength=size) >= FEWEST_FOR_A_GROUP).tolist()
