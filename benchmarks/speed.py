@@ -144,6 +144,8 @@ def _by_size(kind: str) -> None:
             "`pol-predict`": f"pol-predict --model {model} {{0}}",
             "`pol-label`": "pol-label {0}",
             "the four-command pipe": PIPE.format("{0}"),
+            "`pol-aspects`": "pol-aspects {0}",
+            "`pol-aspects --model`": f"pol-aspects --model {model} {{0}}",
             "`pol-eval`": "pol-eval --three-way {0}.labelled",
             "`pol-export`": "pol-export {0}.labelled > {0}.csv",
             "`pol-import`": "pol-import --text-field text {0}.csv",

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from shell import run
 
 import polcli
-from polcli.text.markup import plain_text
+from polcli.text.markup import respell, strip_markup
 from polcli.text.tokenizer import Tokenizers
 
 WRITTEN = {
@@ -50,7 +50,7 @@ def test_a_tokens_span_reads_as_that_token(text):
     edges = [edge for _, *span in spans for edge in span]
     assert edges == sorted(edges)
     for token, start, end in spans:
-        assert plain_text(text[start:end]).replace(" ", "") == token or token == "n't"
+        assert respell(strip_markup(text[start:end])).replace(" ", "") == token or token == "n't"
 
 
 TEXT = "<p>Caf&eacute;: it ISN’T <b>sturdy</b>.<br />A waste&nbsp;of money, sooo slooooow</p>"

@@ -57,6 +57,8 @@ class Spans:
         return len(self.start)
 
     def __getitem__(self, which: Ints | Bools | slice) -> "Spans":
+        if isinstance(which, np.ndarray) and which.dtype == np.bool_:
+            which = np.flatnonzero(which)  # once, and several times as fast as a mask
         return Spans(self.start[which], self.end[which], self.entry[which])
 
     def after(self, cut: Cut) -> "Spans":

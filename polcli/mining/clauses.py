@@ -35,6 +35,7 @@ class Segments(NamedTuple):
     clause: Ints  # a segment with no verb of its own shares the clause of its neighbour
     stretch: Ints  # the run of clauses between one "but" and the next
     sentence: Ints
+    opens_text: Ints  # 1 or 0
 
 
 class Bonds(NamedTuple):
@@ -98,6 +99,7 @@ class Parser:
     _clauses: cython.int[::1]
     _stretches: cython.int[::1]
     _sentences: cython.int[::1]
+    _opens_text: cython.int[::1]
     # Of the text so far.
     _list_start: cython.int  # the first segment of a list of bare phrases that may yet turn out to be a subject
     _focus: cython.int  # the phrase that a pronoun would point to
@@ -107,13 +109,15 @@ class Parser:
         self._starts, self._ends, self._sorts = phrases.start.data, phrases.end.data, phrases.sort.data
         bonds = Bonds(*np.full((len(Bonds._fields), len(phrases.start)), -1, dtype=np.int32))
         self._segment_of, self._places, self._partners, self._heads, self._antecedents = [each.data for each in bonds]
-        room = np.empty((len(Segments._fields), len(parts) + 1), dtype=np.int32)
+        most = np.count_nonzero(parts & (_BOUNDARY | _RELATIVE) != 0)
+        room = np.empty((len(Segments._fields), most + 1), dtype=np.int32)
         self._segment_starts, self._firsts, self._verbs, self._subjects = [row.data for row in room[:4]]
-        self._clauses, self._stretches, self._sentences = [row.data for row in room[4:]]
+        self._clauses, self._stretches, self._sentences, self._opens_text = [row.data for row in room[4:]]
         count, self._list_start = self._cut(), -1
         document: cython.Py_ssize_t = 0
         for segment in range(count):
-            if self._segment_starts[segment] == self._document_starts[document]:
+            self._opens_text[segment] = self._segment_starts[segment] == self._document_starts[document]
+            if self._opens_text[segment]:
                 self._focus, document = -1, min(document + 1, len(self._document_starts) - 1)
             self._place_phrases(segment)
             self._join(segment)

@@ -9,7 +9,7 @@ import numpy as np
 
 from polcli.arrays import Ints, view
 from polcli.mining.clauses import Bonds, Place, Segments
-from polcli.mining.parts import Part
+from polcli.mining.parts import MAIN, Part
 from polcli.mining.phrases import Phrases, Sort
 
 
@@ -19,7 +19,7 @@ class Relation(IntEnum):
     OBJECT = 2  # "loved the food"
     PRONOUN = 3  # "we had the soup. It was great"
     NEARBY = 4  # "a great place for sushi"
-    COMPARED = 5  # "better than the pizza"
+    COMPARED = 5  # "better than the pizza", "unlike the pizza", "but the pizza was not"
 
 
 class Links(NamedTuple):
@@ -43,10 +43,15 @@ _THING = cython.declare(cython.int, Sort.ATTRIBUTE)  # and each sort after it
 _TERM = cython.declare(cython.int, Sort.TERM)
 _COPULA = cython.declare(cython.int, Part.COPULA)
 _DETERMINER = cython.declare(cython.int, Part.DETERMINER)
+_MAIN = cython.declare(cython.int, MAIN)
+_NEGATOR = cython.declare(cython.int, Part.NEGATOR)
+_THAN = cython.declare(cython.int, Part.THAN)
+_BREAK = cython.declare(cython.int, Part.BREAK)
+_BETWEEN_CLAUSES = cython.declare(cython.int, Part.COMMA | Part.BREAK)
 _ABOUT = cython.declare(cython.int, Part.ABOUT | Part.OF)
 _DESCRIBES = cython.declare(cython.int, Part.OPINION | Part.SCALAR)
 _LONGEST_LIST = cython.declare(cython.int, 10)
-_MOST_LINKS = cython.declare(cython.int, 100)  # of one opinion: three lists, whose members may each have an "of"
+_MOST_LINKS = cython.declare(cython.int, 100)  # of one opinion: four lists, whose members may each have an "of"
 _REACH = cython.declare(cython.int, 2)  # the tokens between an opinion and its object
 
 
@@ -62,6 +67,8 @@ class Linker:
     _heads: cython.int[::1]
     _antecedents: cython.int[::1]
     _firsts: cython.int[::1]
+    _segment_starts: cython.int[::1]
+    _opens_text: cython.int[::1]
     _verbs: cython.int[::1]
     _subjects: cython.int[::1]
     _links: cython.int[:, ::1]
@@ -72,11 +79,9 @@ class Linker:
         self._parts, self._starts, self._ends = parts.data, phrases.start.data, phrases.end.data
         self._sorts, self._places, self._partners = phrases.sort.data, bonds.place.data, bonds.partner.data
         self._heads, self._antecedents = bonds.head.data, bonds.antecedent.data
-        self._firsts, self._verbs, self._subjects = (
-            segments.first_phrase.data,
-            segments.verb.data,
-            segments.subject.data,
-        )
+        self._firsts, self._segment_starts = segments.first_phrase.data, segments.start.data
+        self._verbs, self._subjects = segments.verb.data, segments.subject.data
+        self._opens_text = segments.opens_text.data
 
     def link(self, opinion_starts: Ints, opinion_ends: Ints, opinion_segments: Ints) -> Links:
         """The opinions are in the order of the text."""
@@ -150,6 +155,40 @@ class Linker:
             self._to_list(after, _OBJECT if is_object else _NEARBY)
         elif before >= self._firsts[segment] and before != subject:  # "found the staff rude"
             self._to_list(before, _PREDICATE if start - self._ends[before] <= _REACH else _NEARBY)
+        if self._verbs[segment] >= 0 and subject >= 0:
+            self._link_opposite(segment)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _link_opposite(self, segment: cython.int) -> cython.void:
+        """A neighbouring segment may name a thing of which the reverse is true."""
+        following = segment + 1
+        if not self._parts[self._segment_starts[segment]] & _BREAK and self._is_exception(segment - 1):
+            self._to_list(self._firsts[segment - 1], _COMPARED)
+        elif following < len(self._verbs) and not self._opens_text[following]:
+            if self._is_exception(following) and not self._parts[self._segment_starts[following]] & _BREAK:
+                self._to_list(self._firsts[following], _COMPARED)
+            elif self._is_denial(following):
+                self._to_list(self._subjects[following], _COMPARED)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _is_exception(self, segment: cython.int) -> cython.bint:
+        """ "Unlike the soup", "except for the soup"."""
+        start, first = self._segment_starts[segment], self._firsts[segment]
+        if self._verbs[segment] >= 0 or first == self._firsts[segment + 1]:
+            return False
+        return self._parts[start] & _BETWEEN_CLAUSES != 0 and self._parts[start + 1] & _THAN != 0
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _is_denial(self, segment: cython.int) -> cython.bint:
+        """ "The soup was not", and no more."""
+        verb, subject = self._verbs[segment], self._subjects[segment]
+        if verb < 0 or subject < self._firsts[segment] or not self._parts[verb + 1] & _NEGATOR:
+            return False
+        end = self._segment_starts[segment + 1]
+        return end == verb + 2 or (end == verb + 3 and self._parts[verb + 2] & _MAIN == 0)  # a full stop
 
     @cython.cfunc
     @cython.exceptval(check=False)

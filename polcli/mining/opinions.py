@@ -10,6 +10,7 @@ from polcli.lexicon.matcher import WEAK_GRADE
 from polcli.mining.parts import Part
 from polcli.scorers.hits import Hits
 
+VERDICT = 1.4  # an opinion this weighty makes a target of any noun that it is said of
 _NEGATION_REACH = 3
 _NEGATED, _WISHED_FOR = -0.7, -0.7
 _BETWEEN_NEGATOR_AND_WORD = Part.ADVERB | Part.DETERMINER | Part.COPULA | Part.PRONOUN
@@ -79,8 +80,8 @@ class Opinions(NamedTuple):
 
 def follow(marks: Ints, positions: Ints, segment_at: Ints) -> Bools:
     """Whether each position comes after one of these sorted marks, in the same segment."""
-    last = np.append(marks, 0)[np.searchsorted(marks, positions) - 1]
-    return (last > 0) & (segment_at[last] == segment_at[positions])
+    last = np.append(marks, 0).take(np.searchsorted(marks, positions) - 1)
+    return (last > 0) & (segment_at.take(last) == segment_at.take(positions))
 
 
 def are_wished_for(hits: Hits, positions: Ints, segment_at: Ints) -> Bools:

@@ -3,6 +3,7 @@
 
 from enum import IntFlag, auto
 from functools import cache
+from typing import NamedTuple
 
 import cython
 import numpy as np
@@ -54,6 +55,13 @@ class Part(IntFlag):
     OPINION = auto()
 
 
+class Clues(NamedTuple):
+    """The positions that show where a mention may be."""
+
+    terms: Ints
+    verdicts: Ints
+
+
 MAIN = Part.ABOUT - 1
 _BY_TAG = {
     **dict.fromkeys([Tag.NOUN, Tag.PROPN], Part.NOUN),
@@ -98,6 +106,7 @@ def _type_parts(vocabulary: Vocabulary, new: slice) -> Ints:
     result = np.where(result, result, _KIND_PARTS[vocabulary.kinds[new]])
     parts: cython.int[::1] = result.data
     endings, plural = vocabulary.language.plural_endings, Part.PLURAL.value
+    index: cython.Py_ssize_t
     spelling: str
     for index, spelling in enumerate(vocabulary.spellings[new]):
         if spelling.endswith(endings) and not spelling.endswith("ss"):
@@ -108,14 +117,15 @@ def _type_parts(vocabulary: Vocabulary, new: slice) -> Ints:
     return result
 
 
-def _open_words(batch: Batch, parts: Ints, is_open_type: Bools, terms: Ints | None) -> Ints:
-    """In a sentence with a term; with a pronoun that may point back to one; or with an opinion of "the" something."""
-    flags = np.full(len(batch.sentence_starts), terms is None)
-    if terms is not None:
+def _open_words(batch: Batch, parts: Ints, is_open_type: Bools, clues: Clues | None) -> Ints:
+    """In a sentence with a term; with a pronoun that may point back to one; or with a verdict on "the" something."""
+    flags = np.full(len(batch.sentence_starts), clues is None)
+    if clues is not None:
         held = np.bitwise_or.reduceat(parts, batch.sentence_starts)
-        flags[np.searchsorted(batch.sentence_starts, terms) - 1] = True
+        with_term, with_verdict = (np.searchsorted(batch.sentence_starts, each) - 1 for each in clues)
+        flags[with_term] = True
         flags |= np.roll(flags, 1) & (held & (Part.IT | Part.THEY).value != 0)
-        flags |= (held & _OPINION != 0) & (held & Part.DEFINITE.value != 0)
+        flags[with_verdict] |= held[with_verdict] & Part.DEFINITE.value != 0
     is_wanted: cython.uchar[::1] = flags.data
     is_open: cython.uchar[::1] = is_open_type.data
     breaks: cython.Py_ssize_t[::1] = batch.sentence_starts.data
@@ -140,13 +150,13 @@ def _guessed_parts(batch: Batch, parts: Ints, positions: Ints) -> Ints:
     return np.where(parts[positions] & _OPINION, _ADJECTIVE, _NOUN * is_noun).astype(np.int32)
 
 
-def parts_of(batch: Batch, opinions: Spans, terms: Ints | None) -> Ints:
-    """For each position. Tags are dear, so given the `terms`' positions, only sentences that can matter get any."""
+def parts_of(batch: Batch, opinions: Spans, clues: Clues | None) -> Ints:
+    """For each position. Tags are dear, so given `clues`, only sentences that can matter get any."""
     vocabulary = batch.vocabulary
     type_parts = vocabulary.table("parts", lambda new: _type_parts(vocabulary, new))
     result = type_parts.take(batch.tokens)
     mark(result, opinions.start, opinions.end, Part.OPINION)
-    open_words = _open_words(batch, result, (type_parts & MAIN == 0) & (vocabulary.kinds == Kind.WORD), terms)
+    open_words = _open_words(batch, result, (type_parts & MAIN == 0) & (vocabulary.kinds == Kind.WORD), clues)
     parts: cython.int[::1] = result.data
     positions: cython.int[::1] = open_words.data
     if batch.is_tagged:

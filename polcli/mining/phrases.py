@@ -75,7 +75,8 @@ class PhraseFinder:
     def __init__(self, parts: Ints, entries: Ints, given_ends: Ints, uses: Ints) -> None:
         self._parts, self._entries, self._given_ends = parts.data, entries.data, given_ends.data
         self._uses = view(uses, np.uint8)
-        self._found = np.empty((len(Phrases._fields), len(parts)), dtype=np.int32).data
+        most = np.count_nonzero(parts & (_NOUN | _PRONOUN | _PERSON | _REFERRING) != 0)
+        self._found = np.empty((len(Phrases._fields), most + 1), dtype=np.int32).data
         self._count = self._taken = 0
 
     def find(self) -> Phrases:

@@ -55,12 +55,12 @@ def _squashed(weights: Floats) -> Floats:
 
 def _sums_around(level: Ints, segments: Ints, places: Ints, values: Floats | Bools) -> Floats:
     """For each of these segments, the sum of the values in its clause, stretch or sentence, as `level` numbers them."""
-    return totals(level[places], values, int(level.max()) + 1)[level[segments]]
+    return totals(level.take(places), values, int(level.max()) + 1).take(level.take(segments))
 
 
-def _ngram_leans(reading: Reading, targets: Targets, ngrams: NGrams | None) -> Floats:
+def _ngram_leans(reading: Reading, targets: Targets, undecided: Ints, ngrams: NGrams | None) -> Floats:
     """Of each undecided target's stretch."""
-    result, undecided = np.zeros(len(targets.own)), np.flatnonzero(np.abs(targets.own) < DECISIVE)
+    result = np.zeros(len(targets.own))
     if ngrams is not None:
         starts, ends, stretches = targets.start[undecided], targets.end[undecided], reading.segments.stretch
         own = stretches[reading.segment_at[starts]]
@@ -83,7 +83,12 @@ def signs_of_targets(reading: Reading, targets: Targets, ngrams: NGrams | None) 
     context[targets.place == Place.AFTER_THAN] = 0  # what it is compared with is no witness
     contrasted = in_sentence(opinions.segment, opinions.weight) - in_stretch(opinions.segment, opinions.weight)
     negators = reading.segment_at[np.flatnonzero(has(reading.parts, Part.NEGATOR))]
-    lean = _ngram_leans(reading, targets, ngrams)
+    # A longer review names many things in passing, and its mood must not rub off on them. They need words of their own.
+    is_story = reading.batch.sentence_counts[documents_at(reading.batch, targets.start)] >= _FEWEST_SENTENCES_OF_A_STORY
+    beside = totals(opinions.segment, opinions.weight, len(segments.verb))[at]
+    is_subject = targets.place == Place.SUBJECT
+    may_be_polar = ~is_story | is_subject | (np.abs(targets.own) >= CLEAR) | (np.abs(beside) >= 1)
+    lean = _ngram_leans(reading, targets, np.flatnonzero(may_be_polar & (np.abs(targets.own) < DECISIVE)), ngrams)
     noun_judged, topic_judged = reading.topics.how_often_judged(reading.words_at(targets.end - 1), targets.topic)
     subjects = np.append(reading.phrases.sort, Sort.NOTHING)[segments.subject[at]]
     leaning = {
@@ -99,7 +104,7 @@ def signs_of_targets(reading: Reading, targets: Targets, ngrams: NGrams | None) 
         "said of": np.abs(targets.own) >= CLEAR,
         "noun often judged": noun_judged,
         "topic often judged": topic_judged,
-        "subject": targets.place == Place.SUBJECT,
+        "subject": is_subject,
         "after a preposition": targets.place == Place.AFTER_PREPOSITION,
         "writer's deed": subjects == Sort.PERSON,
         "other terms": np.log(in_sentence(reading.bonds.segment, is_term).clip(1)),
@@ -107,9 +112,6 @@ def signs_of_targets(reading: Reading, targets: Targets, ngrams: NGrams | None) 
     }
     has_evidence = (np.abs(context) + np.abs(targets.own) > 1e-6) | (np.abs(lean) >= _LEAST_LEAN)
     has_evidence |= (targets.is_described | leaning["negation"]) & (ngrams is not None)
-    # A longer review names many things in passing, and its mood must not rub off on them. They need words of their own.
-    is_story = reading.batch.sentence_counts[documents_at(reading.batch, targets.start)] >= _FEWEST_SENTENCES_OF_A_STORY
-    beside = totals(opinions.segment, opinions.weight, len(segments.verb))[at]
-    close = np.array([targets.own / CLEAR, beside, lean * judged["subject"] / _LEAST_LEAN])
+    close = np.array([targets.own / CLEAR, beside, lean * is_subject / _LEAST_LEAN])
     may_be = (np.where(is_story, (sign * close >= 1).any(axis=0), has_evidence) for sign in (1, -1))
     return Signs(leaning, judged, targets.own, *may_be)

@@ -7,8 +7,8 @@ from polcli.lexicon.matcher import Spans
 from polcli.lexicon.topics import Use
 from polcli.mining.clauses import Parser, Place
 from polcli.mining.links import Linker, Relation
-from polcli.mining.opinions import Opinions, has, mere_names
-from polcli.mining.parts import MAIN, Part, are_listed, mark, parts_of
+from polcli.mining.opinions import VERDICT, Opinions, has, mere_names
+from polcli.mining.parts import MAIN, Clues, Part, are_listed, mark, parts_of
 from polcli.mining.phrases import PhraseFinder, Sort
 from polcli.mining.topics import Topics
 from polcli.scorers.compose import Rule
@@ -38,10 +38,12 @@ class Reading:
         uses = topics.uses[matches.entry]
         self.implied: Spans = matches[(uses == Use.IMPLIED) | (uses == Use.TELLING)]
         terms = np.append(matches.start[uses < Use.SUBJECT], given[0] if given else matches.start[:0])
-        self.parts = parts_of(self.batch, hits.spans[hits.grades != 0], None if every_noun else terms)
+        clues = Clues(terms, hits.spans.start[np.abs(hits.weights) >= VERDICT])
+        self.parts = parts_of(self.batch, hits.spans[hits.grades != 0], None if every_noun else clues)
         entries, given_ends = self._mark_terms(matches, uses, given)
         is_name = mere_names(hits, entries)
         mark(self.parts, hits.spans.start[is_name], hits.spans.end[is_name], 0, Part.OPINION)
+        self._mark_comparisons()
 
         self.phrases = PhraseFinder(self.parts, entries, given_ends, topics.uses).find()
         self.segments, self.bonds = Parser().parse(self.parts, self.batch.document_starts, self.phrases)
@@ -69,6 +71,14 @@ class Reading:
             given_ends[given[0]] = given[1]
         return entries, given_ends
 
+    def _mark_comparisons(self) -> None:
+        """In "not as good as the soup", the second "as" means "than"."""
+        hits = self.hits
+        found = hits.spans[(hits.weights * hits.grades < 0) | has(self.parts[hits.spans.start], Part.NEGATOR)]
+        ends = np.append(found.end[found.end - found.start > 1] - 1, found.end)
+        ends = ends[are_listed(self.batch, ends, "as")]
+        mark(self.parts, ends, ends + 1, Part.THAN, MAIN)
+
     def _hand_on_attributes(self, given_ends: Ints) -> None:
         """In "the quality of the food", the term is the food."""
         phrases, bonds = self.phrases, self.bonds
@@ -86,7 +96,7 @@ class Reading:
         return chosen, found[chosen]
 
     def words_at(self, positions: Ints) -> Hashes:
-        return self.batch.vocabulary.word_hashes[self.batch.tokens[positions]]
+        return self.batch.vocabulary.word_hashes.take(self.batch.tokens.take(positions))
 
     def weights_of(self, which: Ints, noun_positions: Ints, topics: Ints) -> Floats:
         """What these opinions say of these things: "small" blames a portion, and praises a charger."""

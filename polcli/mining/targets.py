@@ -8,7 +8,7 @@ from polcli.arrays import Bools, Floats, Ints, overlapping, totals
 from polcli.lexicon.topics import Use
 from polcli.mining.clauses import Place
 from polcli.mining.links import Relation
-from polcli.mining.opinions import are_wished_for, follow, has
+from polcli.mining.opinions import VERDICT, are_wished_for, follow, has
 from polcli.mining.parts import Part
 from polcli.mining.phrases import Sort
 from polcli.mining.reading import Reading
@@ -52,7 +52,7 @@ def noun_targets(reading: Reading) -> Targets:
         return np.bincount(links.phrase[flags], minlength=len(own)) > 0
 
     is_verdict = (links.relation == Relation.PREDICATE) | (links.relation == Relation.OBJECT)
-    is_new = having(is_verdict & (np.abs(weights) >= 2 * CLEAR)) & has(reading.parts[phrases.start], Part.DEFINITE)
+    is_new = having(is_verdict & (np.abs(weights) >= VERDICT)) & has(reading.parts[phrases.start], Part.DEFINITE)
     chosen = np.flatnonzero((phrases.sort == Sort.TERM) | ((phrases.sort == Sort.UNKNOWN) & is_new))
     agreeing = np.flatnonzero(weights * own[links.phrase] > 0)
     agreeing = agreeing[np.argsort(np.abs(weights[agreeing]), kind="stable")]
@@ -77,7 +77,10 @@ def _with_presence(reading: Reading, chosen: Ints, own: Floats) -> Floats:
     is_fault = np.append(reading.topics.uses == Use.FAULT, False)[reading.phrases.entry[chosen]]
     is_absent = has(parts[starts], Part.NEGATOR) | has(parts[starts - 1], Part.NEGATOR)
     is_denied = is_absent | follow(np.flatnonzero(has(parts, Part.NEGATOR)), starts, reading.segment_at)
-    is_lacking = is_absent | are_wished_for(reading.hits, starts, reading.segment_at)
+    hits = reading.hits
+    undone = hits.spans[(hits.grades < 0) & (hits.weights > 0)]  # "fixed the bug"
+    is_denied |= overlapping(undone.start, undone.end, starts, reading.phrases.end[chosen]) >= 0
+    is_lacking = is_absent | are_wished_for(hits, starts, reading.segment_at)
     unsaid = np.where(is_fault, np.where(is_denied, -FAULT, FAULT), _LACK * is_lacking)
     return np.where(np.abs(own) < CLEAR, own + unsaid, own)
 

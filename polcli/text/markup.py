@@ -177,11 +177,6 @@ def respell_lines(lines: str) -> str:
     return "".join([*parts, lines[done:]])
 
 
-def plain_text(text: str, apply: Apply = call) -> str:
-    """What the scanner is to see."""
-    return respell(strip_markup(text, apply), apply)
-
-
 def one_line(text: str) -> str:
     """For people or a teacher to read: without markup, and with single spaces."""
     return " ".join(strip_markup(text).replace(HARD_BREAK, " ").split())

@@ -8,8 +8,8 @@ import numpy as np
 
 from polcli.arrays import Ints, view
 from polcli.text.chunks import Pieces
-from polcli.text.markup import Rewrite, plain_text
-from polcli.text.scanner import retrace
+from polcli.text.markup import Rewrite, respell, strip_markup
+from polcli.text.scanner import Trail
 from polcli.text.sentences import SentenceSplitter
 from polcli.text.vocabulary import Vocabulary
 
@@ -48,13 +48,14 @@ def locate(
     texts: Sequence[str], pieces: Pieces, vocabulary: Vocabulary, splitter: SentenceSplitter
 ) -> tuple[Ints, Ints]:
     """Few commands ask where tokens stand. So nothing is noted in reading, and here the texts are gone over again."""
-    editor, plain = _Editor(), []
-    apply = editor.apply
+    table = vocabulary.table("lengths", lambda new: np.fromiter(map(len, vocabulary.spellings[new]), dtype=np.int32))
+    editor, spans = _Editor(), np.empty((2, len(pieces.codes)), dtype=np.int32)
+    apply, trail = editor.apply, Trail(table.take(pieces.codes >> 1), pieces.bounds, spans)
     for number, text in enumerate(texts):
         editor.text_number = number
-        plain.append(plain_text(text, apply))
-    lengths = vocabulary.table("lengths", lambda new: np.fromiter(map(len, vocabulary.spellings[new]), dtype=np.int32))
-    spans = retrace(plain, lengths.take(pieces.codes >> 1), pieces.bounds)
+        stripped = strip_markup(text, apply)
+        if not trail.retrace(number, stripped):  # respelling dropped characters, as it seldom does
+            trail.retrace(number, respell(stripped, apply))
     _, starts, ends, document_starts = splitter.split(pieces, spans)
     _undo(editor.steps, starts, ends, document_starts)
     return starts, ends

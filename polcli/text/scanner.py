@@ -192,23 +192,32 @@ def _emoji_end(text: str, end: cython.Py_ssize_t) -> cython.Py_ssize_t:
     return end
 
 
-def retrace(texts: list[str], token_lengths: Ints, text_bounds: Ints) -> Ints:
-    """Rows of the starts and ends of tokens that were cut before. Only spaces stand between them."""
-    lengths: cython.int[::1] = view(token_lengths, np.int32)
-    bounds: cython.int[::1] = view(text_bounds, np.int32)
-    result = np.empty((2, len(lengths)), dtype=np.int32)
-    spans: cython.int[:, ::1] = result.data
-    text: str
-    for number in range(len(texts)):
-        text = texts[number]
+@cython.final
+@cython.cclass
+class Trail:
+    """Fills `spans` with the starts and ends of tokens that were cut before. Only spaces stand between them."""
+
+    _lengths: cython.int[::1]
+    _bounds: cython.int[::1]
+    _spans: cython.int[:, ::1]
+
+    def __init__(self, token_lengths: Ints, text_bounds: Ints, spans: Ints) -> None:
+        self._lengths, self._bounds = view(token_lengths, np.int32), view(text_bounds, np.int32)
+        self._spans = spans.data
+
+    def retrace(self, number: cython.Py_ssize_t, text: str) -> bool:
+        """Whether that text's tokens use up all of this one."""
+        lengths, spans = self._lengths, self._spans
         position: cython.Py_ssize_t = 0
         size: cython.Py_ssize_t = len(text)
-        for token in range(bounds[number], bounds[number + 1]):
+        for token in range(self._bounds[number], self._bounds[number + 1]):
             while position < size and _is_space(text[position]):
                 position += 1
             spans[0, token] = position
             spans[1, token] = position = position + lengths[token]
-    return result
+        while position < size and _is_space(text[position]):
+            position += 1
+        return position == size
 
 
 @cython.final

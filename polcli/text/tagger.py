@@ -11,7 +11,7 @@ from pathlib import Path
 import cython
 import numpy as np
 
-from polcli.arrays import Growing, Hashes, Ints, view
+from polcli.arrays import Growing, Hashes, Ints, preload, view
 from polcli.hashing import MISSING, HashTable, combine, hash_spans, hash_strings, pack
 
 
@@ -110,6 +110,7 @@ class Votes:
         votes: cython.short[:, :, ::1] = self._votes.values.data
         result = np.empty(len(rows), dtype=np.int8)
         tags: cython.schar[::1] = result.data
+        preload(votes, look_ups=len(rows))
         for index in range(len(rows)):
             a, b, c, d, e = rows[index, 0], rows[index, 1], rows[index, 2], rows[index, 3], rows[index, 4]
             best: cython.int = -(1 << 30)
