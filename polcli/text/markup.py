@@ -27,9 +27,11 @@ class Rewrite:
 
 
 class Replace(Rewrite):
+    """Padded with spaces to the old length, so that nothing moves."""
+
     def __init__(self, old: str, new: str) -> None:
         super().__init__(re.escape(old), new)
-        self._old, self._new = old, new
+        self._old, self._new = old, new.ljust(len(old))
 
     def __call__(self, text: str) -> str:
         """As str.replace, which is slower since it can't skip to the first character."""

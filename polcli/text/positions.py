@@ -8,7 +8,7 @@ import numpy as np
 
 from polcli.arrays import Ints, view
 from polcli.text.chunks import Pieces
-from polcli.text.markup import Rewrite, respell, strip_markup
+from polcli.text.markup import Replace, Rewrite, respell, strip_markup
 from polcli.text.scanner import Trail
 from polcli.text.sentences import SentenceSplitter
 from polcli.text.vocabulary import Vocabulary
@@ -24,6 +24,8 @@ class _Editor:
         self.text_number = 0
 
     def apply(self, rewrite: Rewrite, text: str) -> str:
+        if isinstance(rewrite, Replace):
+            return rewrite(text)
         parts, edits, replacement = [], [], rewrite.replacement
         done: cython.Py_ssize_t = 0
         growth: cython.Py_ssize_t = 0
