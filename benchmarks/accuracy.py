@@ -16,6 +16,7 @@ from benchmarks.corpora import BLITZER, Record, corpus, data_path, resample, unl
 from benchmarks.field import disturbances, field_sets, read_cases, saved_models, six_words
 from benchmarks.pagerank_tables import german, induced_lexicon, pagerank_defaults, second_paper
 from benchmarks.tables import make_named, table
+from benchmarks.trust import drift, independent, unchecked, verdicts
 from polcli.text.tokenizer import Tokenizers
 from tools.treebank import read_treebank
 
@@ -227,6 +228,7 @@ if __name__ == "__main__":
             pagerank_defaults,
             induced_lexicon,
             german,
+            *(unchecked, verdicts, independent, drift),
             *(aspect_polarity, aspect_terms, aspect_ratings, changes),
         ]
     )

@@ -14,6 +14,7 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy as np
+from scipy.optimize import brentq
 
 import polcli
 from benchmarks.aspect_weights import aspects
@@ -24,14 +25,17 @@ from polcli.arrays import Floats
 from polcli.learn.ngrams import Design, Linear
 from polcli.settings import DEFAULT_TEACHER
 from polcli.weighing.constants import LANGUAGES_PATH, PATH, Constants
-from polcli.weighing.logistic import regress
+from polcli.weighing.estimates import as_log_odds
+from polcli.weighing.logistic import probability, regress
 
 TEACHERS = [DEFAULT_TEACHER, "distilbert/distilbert-base-uncased-finetuned-sst-2-english"]
 OF_TEACHERS = ["teacher", "agreement", "boldness", "deference"]
 OF_THREE_WAY = ["mixed_below", "mixed_above"]
+OF_THE_SHARE = ["doubt", "scorer_doubt"]
 OF_A_LANGUAGE = ["praise", "blame", "odds"]
 OTHER_LANGUAGES = {"de": ["webis_dvd_de"], "es": ["steam_es", "hotels_es"], "fr": ["webis_books_fr"]}
-OF_REVIEWS = [name for name in Constants._fields if name not in (*OF_TEACHERS, *OF_THREE_WAY, "scorer", "odds")]
+_FITTED_APART = (*OF_TEACHERS, *OF_THREE_WAY, *OF_THE_SHARE, "scorer", "odds")
+OF_REVIEWS = [name for name in Constants._fields if name not in _FITTED_APART]
 ABLATIONS: dict[str, dict[str, float]] = {
     "nothing": {},
     "the verdicts": {"verdicts": 0.0},
@@ -151,6 +155,28 @@ def fit_mixed_band(cases: list[Case], start: Constants, names: list[str]) -> Fit
     return best(""), {name: best(name) for name in ENGLISH_TUNE_SETS}
 
 
+def fit_doubt(cases: list[Case], start: Constants, names: list[str]) -> Fitted:
+    """The root mean square of the shifts that would make the shares right. Each case is labelled as a new domain."""
+    held_out = held_out_constants()
+
+    def shift(odds: Floats, signs: Floats) -> float:
+        known = odds[(odds != 0) & (signs != 0)]
+        share = (signs > 0).sum() / np.count_nonzero(signs)
+        return float(brentq(lambda shift: probability(known + shift).mean() - share, -20, 20))
+
+    def shifts(case: Case) -> list[float]:
+        by_rules = as_log_odds(case.sources.signals.ranking[case.rows], are_log_odds=False)
+        return [shift(odds, case.signs) for odds in (case.scores(held_out[case.domain]), by_rules)]
+
+    squares = np.array(list(map(shifts, cases))) ** 2
+
+    def fitted(without: str) -> Constants:
+        means = np.average(squares, axis=0, weights=[case.weight * (case.domain != without) for case in cases])
+        return start._replace(**dict(zip(names, np.sqrt(means).round(3).tolist(), strict=True)))
+
+    return fitted(""), {name: fitted(name) for name in ENGLISH_TUNE_SETS}
+
+
 def refit(cases: list[Case], names: list[str], how: Callable[[list[Case], Constants, list[str]], Fitted] = fit) -> None:
     shipped, held_out = how(cases, Constants(**json.loads(PATH.read_text())), names)
     PATH.write_text(json.dumps(shipped._asdict(), indent=2) + "\n")
@@ -179,6 +205,11 @@ def constants() -> None:
     refit(review_cases()[: len(ENGLISH_TUNE_SETS)], OF_THREE_WAY, fit_mixed_band)
     refit(scorer_cases(), ["scorer"])
     fit_languages()
+    doubt()
+
+
+def doubt() -> None:
+    refit(review_cases(), OF_THE_SHARE, fit_doubt)
 
 
 def teacher() -> None:
@@ -226,4 +257,4 @@ def ablation() -> None:
 
 
 if __name__ == "__main__":
-    make_named([constants, teacher, aspects, ablation])
+    make_named([constants, doubt, teacher, aspects, ablation])

@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from polcli.errors import InputError, PolcliError, UsageError
+from polcli.errors import InputError, PolcliError, PolcliWarning, UsageError
 
 if TYPE_CHECKING:
-    from polcli.api.answers import evaluate, explain, graph, report
+    from polcli.api.answers import audit, disagreements, evaluate, explain, graph, report
     from polcli.api.labeller import Labeller
     from polcli.api.learning import Labelled, label, train
     from polcli.api.models import load_model, predict, save_model
@@ -26,9 +26,12 @@ __all__ = [
     "Labeller",
     "Model",
     "PolcliError",
+    "PolcliWarning",
     "Switches",
     "UsageError",
     "aspects",
+    "audit",
+    "disagreements",
     "evaluate",
     "explain",
     "export",
@@ -51,7 +54,7 @@ __all__ = [
     "train",
 ]
 _HOMES = {
-    "api.answers": ["evaluate", "explain", "graph", "report"],
+    "api.answers": ["audit", "disagreements", "evaluate", "explain", "graph", "report"],
     "api.labeller": ["Labeller"],
     "api.learning": ["Labelled", "label", "train"],
     "api.models": ["load_model", "predict", "save_model"],

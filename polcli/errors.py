@@ -20,3 +20,7 @@ class UsageError(PolcliError):
 
 class UpstreamError(InputError):
     """An earlier command in the pipe failed; the message is its own."""
+
+
+class PolcliWarning(UserWarning):
+    """The work goes on, but someone should know. A command prints it even under --quiet."""

@@ -166,6 +166,7 @@ class Training(_Checked):
     three_way: bool = False
     seed: int = 0
     keep_tokens: bool = False
+    verdicts: Paths | None = None
 
     def __post_init__(self) -> None:
         self._keep(
@@ -233,6 +234,15 @@ class Labelling:
         return Teaching(self.teacher, budget=self.budget) if self.teacher else None
 
 
+@dataclass(frozen=True)
+class Auditing(_Checked):
+    size: int = 100
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        self._keep(size=whole_number(self.size, "--size", 1), seed=whole_number(self.seed, "--seed"))
+
+
 class Period(StrEnum):
     DAY = "day"
     WEEK = "week"
@@ -254,6 +264,7 @@ class Reporting(_Checked):
     until: object = None
     period: str | None = None
     topics: Path | None = None
+    verdicts: Paths | None = None
 
     def __post_init__(self) -> None:
         self._keep(top=whole_number(self.top, "--top", 1, 100))

@@ -103,3 +103,20 @@ def test_damaged_shared_text_is_refused(tmp_path, trained, member, value):
     np.savez(tmp_path / "bad.npz", **dict(np.load(trained[1])) | {member: value})
     with pytest.raises(polcli.InputError, match="damaged"):
         polcli.load_model(tmp_path / "bad.npz")
+
+
+def test_a_batch_of_another_kind_gets_a_warning_and_the_same_labels(trained, reviews):
+    medicines = read_jsonl((DATA / "medicines.jsonl").read_bytes())
+    for flags in ("", "--jobs 2"):
+        result = run(f"pol-predict --quiet {flags} --model '{trained[1]}'", medicines)
+        result.assert_fails(0, "unlike those that the model learned from")
+    model = polcli.load_model(trained[1])
+    with pytest.warns(polcli.PolcliWarning, match="unlike"):
+        polcli.predict(model, medicines[:100])
+    assert polcli.predict(model, medicines[:3]) == result.records[:3]
+
+
+def test_a_models_own_kind_gets_none_even_if_all_complain(reviews, tmp_path):
+    run("pol-label --save-model m", reviews[::2], tmp_path)
+    for batch in (reviews[1::2], [r for r in reviews[1::2] if r["gold"] == "negative"], reviews[1:2] * 200):
+        assert run("pol-predict --quiet --model m", batch, tmp_path).err == ""

@@ -5,12 +5,15 @@ from typing import Any
 
 from polcli.api.call import Call, Fields, Records, Reviews
 from polcli.evaluation import outcomes
+from polcli.evaluation.audit import draw_sample
 from polcli.learn.model import Model
 from polcli.records.atomic import check_writable, replacing
+from polcli.records.block import value_of
+from polcli.records.tables.verdict_file import read_rows
 from polcli.scorers.graph.files import encode_graph
 from polcli.scorers.graph.links import count_links
 from polcli.scorers.rules import Lexicons
-from polcli.settings import FilePath, Paths, Reporting, optional_path
+from polcli.settings import Auditing, FilePath, Paths, Reporting, optional_path, paths_of
 
 
 def evaluate(
@@ -25,6 +28,27 @@ def evaluate(
     """The figures that pol-eval writes as JSON."""
     others = None if against is None else Call(against, reads_text=False).unnumbered()
     return outcomes.evaluate(Call(records, reads_text=False).unnumbered(), gold, gold_range, by, others, three_way)
+
+
+def disagreements(records: Reviews, *, gold: str = "gold", gold_range: str | None = None) -> Records:
+    """The records whose label is the opposite of their true one, the surest first, as pol-eval --errors lists them."""
+    call = Call(records, reads_text=False)
+    return call.results(outcomes.disagreements(call.intake.blocks(), gold, gold_range))
+
+
+def audit(
+    records: Reviews,
+    *,
+    size: int = Auditing.size,
+    seed: int = 0,
+    verdicts: Paths | None = None,
+    text_field: Fields = (),
+    lang: str | None = None,
+) -> Records:
+    """The sample of pol-audit. `verdicts` is an earlier one, to extend."""
+    call, earlier = Call(records, text_field, lang), [r for p in paths_of(verdicts, "--verdicts") for r in read_rows(p)]
+    sample = draw_sample(call.intake, Auditing(size, seed), earlier, lambda note: None)
+    return call.rows([{name: value_of(record, name) for name in record} for record in sample])
 
 
 def explain(
@@ -58,6 +82,7 @@ def report(
     until: datetime.date | str | None = None,
     period: str | None = None,
     topics: FilePath | None = None,
+    verdicts: Paths | None = None,
     gold: str | None = None,
     gold_range: str | None = None,
     top: int = Reporting.top,
@@ -72,7 +97,7 @@ def report(
     from polcli.reporting.page import encode_report
 
     seeds, call = optional_path(topics, "--topics"), Call(records, text_field, lang)
-    settings = Reporting(by, date, date_format, gold, gold_range, top, title, since, until, period, seeds)
+    settings = Reporting(by, date, date_format, gold, gold_range, top, title, since, until, period, seeds, verdicts)
     if path := optional_path(output, "--output"):
         check_writable(path)
     figures = report_figures(call.unnumbered(), call.intake.source, Lexicons(lexicon, add_lexicon), settings)

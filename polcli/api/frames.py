@@ -1,6 +1,7 @@
 """pandas and Polars frames and series, to records and back."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -57,7 +58,7 @@ class Frame:
 
     def of_rows(self, rows: list[Record]) -> Any:
         """A new frame of the same kind."""
-        columns = {name: [row[name] for row in rows] for name in (rows[0] if rows else ())}
+        columns = {name: [row.get(name) for row in rows] for name in dict.fromkeys(chain.from_iterable(rows))}
         return nw.from_dict(columns, backend=self._frame.implementation).to_native()
 
     def _column(self, name: str, records: list[Record]) -> nw.Series[Any]:

@@ -35,6 +35,7 @@ class Labeller(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         lang: str | None = None,
         ratio: FilePath | float = "auto",
         three_way: bool = False,
+        verdicts: Paths | None = None,
         gold_range: str | None = None,
         lexicon: Paths = (),
         add_lexicon: Paths = (),
@@ -47,6 +48,7 @@ class Labeller(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.lang = lang
         self.ratio = ratio
         self.three_way = three_way
+        self.verdicts = verdicts
         self.gold_range = gold_range
         self.lexicon = lexicon
         self.add_lexicon = add_lexicon

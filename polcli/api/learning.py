@@ -26,6 +26,7 @@ def label(
     text_field: Fields = (),
     lang: str | None = None,
     ratio: FilePath | float = "auto",
+    verdicts: Paths | None = None,
     labels: str | None = None,
     gold_range: str | None = None,
     three_way: bool = False,
@@ -38,7 +39,7 @@ def label(
 ) -> Labelled:
     """The whole job, as pol-label does it."""
     labelling = Labelling(optional_path(dictionary, "--dictionary"), teacher, budget)
-    training = Training(labels=labels, gold_range=gold_range, three_way=three_way, seed=seed)
+    training = Training(labels=labels, gold_range=gold_range, three_way=three_way, seed=seed, verdicts=verdicts)
     settings = training, Selection(ratio=ratio), labelling
     call, notes = Call(reviews, text_field, lang), list[str]()
     bootstrap = Bootstrap(call.intake.source, Lexicons(lexicon, add_lexicon), *settings, notes.append)
@@ -50,6 +51,7 @@ def train(
     *,
     method: str = Method.CROSSFIT,
     features: str = FeatureSet.BIGRAMS,
+    verdicts: Paths | None = None,
     labels: str | None = None,
     gold_range: str | None = None,
     folds: int | None = None,
@@ -62,7 +64,7 @@ def train(
     lang: str | None = None,
 ) -> Labelled:
     """Learn from the selected records, then label every record, as pol-train does."""
-    settings = Training(method, features, labels, gold_range, folds, three_way, seed, keep_tokens)
+    settings = Training(method, features, labels, gold_range, folds, three_way, seed, keep_tokens, verdicts)
     call, notes = Call(records, text_field, lang), list[str]()
     trainer = Trainer(call.intake.source, Lexicons(lexicon, add_lexicon), settings, notes.append)
     return _labelled(call, trainer, trainer.train, notes)

@@ -2,6 +2,7 @@
 
 from polcli.api.call import Call, Fields, Records, Reviews
 from polcli.errors import UsageError
+from polcli.learn.drift import Watch
 from polcli.learn.model import Model
 from polcli.learn.model_file import read_model, write_model
 from polcli.learn.predict import predict_block, source_for
@@ -21,7 +22,10 @@ def predict(
     """Label new reviews, as pol-predict does."""
     model, call = checked_model(model), Call(reviews, text_field)
     source = call.intake.source = source_for(model, call.intake.source)
-    return call.stream(lambda block: predict_block(block, model, source, explain, keep_tokens))
+    watch = Watch(model)
+    results = call.stream(lambda block: watch.see(predict_block(block, model, source, explain, keep_tokens)))
+    watch.look()
+    return results
 
 
 def load_model(path: FilePath) -> Model:

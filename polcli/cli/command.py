@@ -16,7 +16,7 @@ import typer
 
 from polcli import __version__
 from polcli.cli.arguments import convert_quickly
-from polcli.errors import STOP_SIGNALS, InputError, UpstreamError, UsageError
+from polcli.errors import STOP_SIGNALS, InputError, PolcliWarning, UpstreamError, UsageError
 
 BAD_DATA = 1
 BAD_CALL = 2
@@ -72,13 +72,14 @@ class Output:
 class Command:
     def __init__(self, name: str, function: Callable[..., None], writes_records: bool) -> None:
         self.name = name
-        self._function, self._writes_records = function, writes_records
+        self._function, self.writes_records = function, writes_records
         self.app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
         self.app.command(name, context_settings={"help_option_names": ["-h", "--help"]})(function)
 
     def __call__(self) -> None:
         _set_up_process()
         warnings.formatwarning = lambda message, *place, **line: printable(f"{self.name}: {message}") + "\n"
+        warnings.simplefilter("always", PolcliWarning)  # whatever PYTHONWARNINGS says
         if sys.argv[1:] == ["--version"]:
             typer.echo(f"{self.name} {__version__}")
             return
@@ -112,7 +113,7 @@ class Command:
 
     def _tell_next_command(self, message: str) -> None:
         """Or it would take a failure for the end of its input."""
-        if self._writes_records and not os.isatty(1):
+        if self.writes_records and not os.isatty(1):
             for number in STOP_SIGNALS:
                 signal.signal(number, signal.SIG_DFL)
             with suppress(OSError):

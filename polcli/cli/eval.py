@@ -7,6 +7,7 @@ from typer import Option
 
 from polcli.cli import options as o
 from polcli.cli.command import as_command
+from polcli.errors import UsageError
 
 
 @as_command("pol-eval", writes_records=False)
@@ -23,6 +24,10 @@ def command(
         bool | None,
         Option("--three-way/--two-way", help="Score mixed against neutral gold. Default: if any label is mixed."),
     ] = None,
+    errors: Annotated[
+        bool,
+        Option("--errors", help="Write the records whose label is the opposite of their true one, the surest first."),
+    ] = False,
     as_json: Annotated[bool, Option("--json", help="Write JSON on a terminal too.")] = False,
     skip_bad: o.SkipBad = None,
     quiet: o.Quiet = False,
@@ -36,9 +41,17 @@ def command(
     Example: pol-label reviews.jsonl | pol-eval --gold stars
     """
     from polcli.cli.job import Job
-    from polcli.evaluation.outcomes import evaluate
+    from polcli.evaluation.outcomes import disagreements, evaluate
 
+    command.writes_records = errors
+    if errors and (by or against):
+        raise UsageError("--errors writes records and no figures. Leave out --by and --against.")
     with Job(files, skip_bad=skip_bad, quiet=quiet, reads_text=False) as job:
+        if errors:
+            job.write(disagreements(job.intake.blocks(), gold, gold_range))
+            job.say(f'{job.labels.total():,} disagree with "{gold}"')
+            job.labels.clear()
+            return
         others = Job([against], quiet=True, reads_text=False).intake.blocks() if against else None
         result = evaluate(job.intake.blocks(), gold, gold_range, by, others, three_way)
         if os.isatty(1) and not as_json:

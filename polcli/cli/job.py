@@ -19,8 +19,8 @@ from polcli.records.fields import LABEL, MIXED, NEGATIVE, POSITIVE
 from polcli.records.jsonl import Lines, encode, parse
 from polcli.records.sources import STDIN, read_lines
 from polcli.records.texts import TextSource
-from polcli.records.workers import Piece, ordered_map
-from polcli.text.intake import Intake, Step
+from polcli.records.workers import Piece, Result, ordered_map
+from polcli.text.intake import Intake
 from polcli.text.reader import text_source
 
 _Encoded = tuple[bytes, Counter[str | None]]
@@ -143,11 +143,12 @@ class Job:
     def write_mapped(self, make: Callable[[Piece], Block], pieces: Iterable[Piece]) -> None:
         self._send_all(ordered_map(lambda piece: self._encoded(make(piece)), pieces, self.intake.jobs))
 
-    def stream(self, step: Step) -> None:
-        """Apply `step` to each block as it arrives, and write it."""
+    def stream(self, step: Callable[[Block], Result], see: Callable[[Result], None] = lambda result: None) -> None:
+        """Apply `step` to each block as it arrives, and write it. `see` gets what that returned, in this process."""
 
-        def work(block: Block) -> _Encoded:
-            step(block)
-            return self._encoded(block)
+        def results() -> Iterator[_Encoded]:
+            for result, encoded in self.intake.map(lambda block: (step(block), self._encoded(block))):
+                see(result)
+                yield encoded
 
-        self._send_all(self.intake.map(work))
+        self._send_all(results())

@@ -15,6 +15,7 @@ def command(
     save_model: o.SaveModel = None,
     three_way: o.ThreeWay = False,
     ratio: o.Ratio = "auto",
+    verdicts: o.Verdicts = None,
     labels: o.Labels = None,
     gold_range: o.GoldRange = None,
     lexicon: o.LexiconPaths = None,
@@ -39,8 +40,9 @@ def command(
 
     Does the whole job in one process, with the same labels as pol-import | pol-score | pol-select | pol-train. Reads
     CSV, TSV, xlsx, JSON, JSONL, lines of text, or a folder of text files. The summary gives the estimated share of
-    positives. Copies count once, and a footer that many reviews share is left out. With --dictionary, pol-ppr is the
-    scorer. With fewer than 50 scored reviews and no labels, it gives the rules' labels and replaces no model.
+    positives with its interval, and with --verdicts the accuracy too. Copies count once, and a footer that many reviews
+    share is left out. With --dictionary, pol-ppr is the scorer. With fewer than 50 scored reviews and no labels, it
+    gives the rules' labels and replaces no model.
 
     Example: pol-label reviews.csv --save-model shop.model > labelled.jsonl
     """
@@ -53,10 +55,11 @@ def command(
     from polcli.scorers.rules import Lexicons
 
     is_sharded = bool(cluster or output)
-    training = Training(labels=labels, gold_range=gold_range, three_way=three_way, seed=seed)
+    training = Training(labels=labels, gold_range=gold_range, three_way=three_way, seed=seed, verdicts=verdicts)
     settings = training, Selection(ratio=ratio), Labelling(dictionary, teacher, budget)
-    if is_sharded and (teacher or dictionary or encoding or delimiter):
-        raise UsageError("--cluster takes JSONL and no --teacher or --dictionary. Train locally, then use pol-predict.")
+    if is_sharded and (teacher or dictionary or verdicts or encoding or delimiter):
+        refused = "--cluster takes JSONL and no --teacher, --dictionary or --verdicts"
+        raise UsageError(f"{refused}. Train locally, then use pol-predict.")
     paths = list(map(Path, files or ()))
     with Job(paths, text_field if is_sharded else None, lang, skip_bad, quiet, jobs) as job:
         bootstrap = Bootstrap(job.source, Lexicons(lexicon, add_lexicon), *settings, job.say)

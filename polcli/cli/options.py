@@ -45,6 +45,10 @@ Labels = Annotated[
         metavar="FIELD", help="Also learn from the true labels in FIELD, however few. No record is judged by its own."
     ),
 ]
+Verdicts = Annotated[
+    list[Path] | None,
+    Option("--verdicts", metavar="FILE", help="A table with a pol_verdict column, as from pol-audit; may be repeated."),
+]
 GoldRange = Annotated[
     str | None,
     Option(

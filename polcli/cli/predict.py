@@ -23,12 +23,14 @@ def command(
     """Label new records with a saved model, as they arrive.
 
     Writes pol_score (log odds), pol_label, pol_confidence and pol_prob. A record's label never depends on the records
-    around it. Text with no word that the model knows gets a null label.
+    around it. Text with no word that the model knows gets a null label. It warns, even under --quiet, if the reviews
+    are clearly unlike those that the model learned from.
 
     Example: pol-predict --model shop.model today.jsonl
     """
     from polcli.cli.job import Job
     from polcli.cluster.connect import connect
+    from polcli.learn.drift import Watch
     from polcli.learn.model_file import read_model
     from polcli.learn.predict import predict_block, source_for
 
@@ -39,4 +41,6 @@ def command(
             with connect(cluster, files or (), output, job.intake, job.say) as workers:
                 job.labels += workers.predict(loaded, explain, keep_tokens)
         else:
-            job.stream(lambda block: predict_block(block, loaded, job.source, explain, keep_tokens))
+            watch = Watch(loaded)
+            job.stream(lambda block: predict_block(block, loaded, job.source, explain, keep_tokens), watch.see)
+            watch.look()

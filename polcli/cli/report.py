@@ -30,8 +30,13 @@ def command(
         str | None, Option(metavar="UNIT", help="day, week, month, quarter or year. Default: the finest that fits.")
     ] = None,
     topics: o.TopicFile = None,
+    verdicts: o.Verdicts = None,
     gold: Annotated[
-        str | None, Option(metavar="FIELD", help="Show the accuracy against the true labels in this field.")
+        str | None,
+        Option(
+            metavar="FIELD",
+            help="Show the accuracy against the true labels or stars in this field, and where they disagree.",
+        ),
     ] = None,
     gold_range: o.GoldRange = None,
     top: Annotated[
@@ -62,8 +67,9 @@ def command(
     from polcli.reporting.figures import report_figures
     from polcli.reporting.page import encode_report
     from polcli.scorers.rules import Lexicons
+    from polcli.weighing.estimates import Estimate
 
-    settings = Reporting(by, date, date_format, gold, gold_range, top, title, since, until, period, topics)
+    settings = Reporting(by, date, date_format, gold, gold_range, top, title, since, until, period, topics, verdicts)
     if os.isatty(1) and not (output or as_json):
         raise UsageError("the page is HTML, for a browser. Add --output report.html, or --json.")
     with Job(files, text_field, lang, skip_bad, quiet) as job:
@@ -79,5 +85,7 @@ def command(
         job.say(
             f"{figures['records']:,} records, {figures['negative']:,} negative, {figures['no_label']:,} with no label"
         )
+        if figures["negative_share"] is not None:
+            job.say(f"estimated share of negatives {Estimate(figures['negative_share'], *figures['interval'])}")
         if (trend := figures["trend"]) and trend["missing"] + trend["unreadable"]:
             job.say(f"{trend['missing']:,} missing and {trend['unreadable']:,} unreadable dates")

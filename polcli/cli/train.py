@@ -20,6 +20,7 @@ def command(
             "the lexicon's words, all words, or all words and pairs of words."
         ),
     ] = FeatureSet.BIGRAMS,
+    verdicts: o.Verdicts = None,
     labels: o.Labels = None,
     gold_range: o.GoldRange = None,
     folds: Annotated[
@@ -51,7 +52,7 @@ def command(
     from polcli.learn.train import Trainer
     from polcli.scorers.rules import Lexicons
 
-    settings = Training(method, features, labels, gold_range, folds, three_way, seed, keep_tokens)
+    settings = Training(method, features, labels, gold_range, folds, three_way, seed, keep_tokens, verdicts)
     with Job(files, text_field, lang, skip_bad, quiet, jobs) as job:
         trainer = Trainer(job.source, Lexicons(lexicon, add_lexicon), settings, job.say)
         model_path = job.checked_model_path(save_model)

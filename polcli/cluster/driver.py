@@ -2,7 +2,6 @@
 
 import logging
 import warnings
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from io import BytesIO
 from itertools import chain, pairwise
@@ -16,6 +15,7 @@ from polcli.cluster import tasks
 from polcli.cluster.shards import Labels, find_shards, remove_drafts
 from polcli.errors import InputError
 from polcli.learn.digest import Digest
+from polcli.learn.drift import Usage, Watch
 from polcli.learn.model import Model
 from polcli.learn.model_file import write_model
 from polcli.learn.signals import SignalReader
@@ -59,15 +59,27 @@ class Cluster:
         with warnings.catch_warnings(action="ignore"):  # of a large graph
             return self._client.submit(bytes, data.getvalue(), pure=False)
 
-    def _write(self, task: Callable[..., tuple[Labels, bool]], calls: Sequence[tuple[Any, ...]]) -> Labels:
-        labels, written = zip(*self._run(task, calls), strict=True)
+    def _write(
+        self,
+        task: Callable[..., tasks.Written],
+        calls: Sequence[tuple[Any, ...]],
+        see: Callable[[Usage], None] = lambda usage: None,
+    ) -> Labels:
+        labels, new = Labels(), 0
+        for written in self._run(task, calls):
+            labels, new = labels + written.labels, new + written.is_new
+            for usage in written.usages:
+                see(usage)
         remove_drafts(self._shards)
-        self._say(f"{sum(written)} shards written, {len(written) - sum(written)} already complete")
-        return sum(labels, Counter())
+        self._say(f"{new} shards written, {len(calls) - new} already complete")
+        return labels
 
     def predict(self, model: Model, explain: bool, keep_tokens: bool) -> Labels:
-        sent = self._send(model)
-        return self._write(tasks.predict, [(shard, sent, self._text, explain, keep_tokens) for shard in self._shards])
+        sent, watch = self._send(model), Watch(model)
+        calls = [(shard, sent, self._text, explain, keep_tokens) for shard in self._shards]
+        labels = self._write(tasks.predict, calls, watch.see)
+        watch.look()
+        return labels
 
     def train(self, trainer: Trainer) -> Trained:
         """The workers score every record; only their numbers and the digests of a bounded sample come here."""

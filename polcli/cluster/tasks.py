@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from hashlib import sha256
 from io import BytesIO
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from polcli import __version__
 from polcli.arrays import Floats, Ints
 from polcli.cluster.shards import Labels, Shard
 from polcli.learn.digest import Digest
+from polcli.learn.drift import Usage
 from polcli.learn.model_file import parse_model
 from polcli.learn.predict import predict_block, write_predictions
 from polcli.learn.signals import SignalReader
@@ -17,6 +19,14 @@ from polcli.learn.survey import Measures, Surveyor
 from polcli.records.block import Block
 from polcli.records.spool import Packed, places_within
 from polcli.records.texts import TextSource
+
+_WATCHED_BLOCKS = 2  # of each shard
+
+
+class Written(NamedTuple):
+    labels: Labels
+    is_new: bool
+    usages: list[Usage]
 
 
 def _recipe(model: bytes, *settings: object) -> str:
@@ -30,12 +40,17 @@ def _numbered(shard: Shard, text: TextSource) -> Iterator[tuple[int, Block]]:
         first += len(block)
 
 
-def predict(shard: Shard, saved: bytes, text: TextSource, explain: bool, keep_tokens: bool) -> tuple[Labels, bool]:
+def predict(shard: Shard, saved: bytes, text: TextSource, explain: bool, keep_tokens: bool) -> Written:
+    usages: list[Usage] = []
+
     def blocks() -> Iterator[Block]:
         model = parse_model(BytesIO(saved), "the model")
-        return shard.intake(text).blocks(lambda block: predict_block(block, model, text, explain, keep_tokens))
+        for block in shard.intake(text).blocks():
+            usage = predict_block(block, model, text, explain, keep_tokens)
+            usages.extend([usage] * (len(usages) < _WATCHED_BLOCKS))
+            yield block
 
-    return shard.write_once(_recipe(saved, text, explain, keep_tokens), blocks)
+    return Written(*shard.write_once(_recipe(saved, text, explain, keep_tokens), blocks), usages)
 
 
 def survey(shard: Shard, surveyor: Surveyor) -> SignalReader:
@@ -64,7 +79,7 @@ def fetch_records(shard: Shard, places: Ints, text: TextSource) -> list[Packed]:
     return list(map(Packed.of, _sampled(shard, places, text)))
 
 
-def label(shard: Shard, scores: Floats, saved: bytes, surveyor: Surveyor) -> tuple[Labels, bool]:
+def label(shard: Shard, scores: Floats, saved: bytes, surveyor: Surveyor) -> Written:
     """`scores` is NaN for the records that training did not see."""
 
     def blocks() -> Iterator[Block]:
@@ -79,4 +94,4 @@ def label(shard: Shard, scores: Floats, saved: bytes, surveyor: Surveyor) -> tup
             write_predictions(block, own, model)
             yield block
 
-    return shard.write_once(_recipe(saved + scores.tobytes(), surveyor.source), blocks)
+    return Written(*shard.write_once(_recipe(saved + scores.tobytes(), surveyor.source), blocks), [])

@@ -1,26 +1,15 @@
 """Figures from a confusion matrix, and tests between two systems."""
 
-from math import sqrt
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 
 from polcli.arrays import Bools, Ints
 from polcli.records.fields import MIXED, NEGATIVE, POSITIVE
+from polcli.weighing.intervals import wilson_interval
 
 # Gold and predicted labels are numbered by this list; gold that is neutral counts as mixed.
 CLASSES = [POSITIVE, NEGATIVE, MIXED, None]
-_Z_95 = NormalDist().inv_cdf(0.975)
-
-
-def wilson_interval(successes: int, count: int) -> list[float]:
-    """The 95% interval of a proportion."""
-    if not count:
-        return [0.0, 1.0]
-    centre = successes + _Z_95**2 / 2
-    reach = _Z_95 * sqrt(successes * (count - successes) / count + _Z_95**2 / 4)
-    return [min(1.0, max(0.0, (centre + side * reach) / (count + _Z_95**2))) for side in (-1, 1)]
 
 
 def _ratio(part: float, whole: float) -> float:

@@ -69,7 +69,9 @@ def crossfit(sources: Sources, constants: Constants) -> Fit:
     rules = np.array([signals.tally.praise, signals.tally.blame]) / signals.tally.spread
     if signals.labels is not None:
         columns = np.column_stack([scores, evidence, *rules, np.ones(len(scores))])[known]
-        scores[known] = weigh_by_labels(columns, guesses[known], labels[known], sources.design.folds[known])
+        is_drawn = np.zeros(len(known), dtype=bool) if signals.drawn is None else signals.drawn == 1
+        folds = sources.design.folds[known]
+        scores[known] = weigh_by_labels(columns, guesses[known], labels[known], is_drawn[known], folds)
     scores = sources.at_given_share(scores) * known
     return _closest_model(scores, known, learners, rules * weighing.uses_rules)._replace(teaching=teaching)
 

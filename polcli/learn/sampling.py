@@ -55,4 +55,5 @@ class Texts:
             return (sums / np.where(counts > 0, counts, np.nan))[self._numbers]
 
         labels = None if signals.labels is None else np.sign(mean(signals.labels))
-        return replace(signals, teacher=mean(signals.teacher), labels=labels)
+        drawn = None if signals.drawn is None else mean(signals.drawn)
+        return replace(signals, teacher=mean(signals.teacher), labels=labels, drawn=drawn)

@@ -15,6 +15,7 @@ from polcli.records.fields import NEGATIVE, POSITIVE, RATIO, SCORE, SELECTED, TE
 from polcli.records.gold import GoldReader
 from polcli.records.scores import read_signed_confidence
 from polcli.records.texts import TextSource
+from polcli.records.verdicts import CheckReader, Checks
 from polcli.scorers.prior import Tally
 from polcli.settings import Training
 from polcli.weighing.opinions import agree
@@ -33,6 +34,8 @@ class Signals:
     selected: Floats | None  # the sign to train on, or 0; None if nothing has selected yet
     teacher: Floats  # NaN where no teacher has read the record
     labels: Floats | None  # 1, -1, 0 for neutral, or NaN for none
+    drawn: Floats | None  # 1 where the label is a verdict that pol-audit asked for, and else NaN
+    checks: Checks
     share: float | None
     lang: str
     text_fields: tuple[str, ...]
@@ -56,6 +59,7 @@ class SignalReader:
     def __init__(self, source: TextSource, settings: Training) -> None:
         self._source = source
         self._gold = GoldReader(settings.labels, settings.gold_range, "--labels") if settings.labels else None
+        self._checks = CheckReader(source)
         self._parts: list[tuple[Floats, Floats, Floats]] = []
         self._measures: list[Measures] = []
         self._has_selection = False
@@ -78,6 +82,7 @@ class SignalReader:
         self._see_source(block)
         if self._gold:
             self._gold.see(block)
+        self._checks.see(block)
         selected = _selected_signs(block)
         has_selection = block.has(SELECTED)
         self._has_selection |= has_selection
@@ -103,6 +108,7 @@ class SignalReader:
         self._measures += later._measures
         self._languages += later._languages
         self._fields += later._fields
+        self._checks.merge(later._checks)
         if self._gold and later._gold:
             self._gold.merge(later._gold)
 
@@ -118,6 +124,11 @@ class SignalReader:
         scores = np.where((selected != 0) & (selected * scores <= 0), selected * (np.abs(scores).max() or 1), scores)
         # The rules and a teacher count by themselves, unless the teacher must take the rules' place.
         is_teachers = _are_same(scores, np.nan_to_num(teacher)) and agree(by_rules, scores)
+        labels, drawn, checks = self._gold.signs(may_be_empty=True) if self._gold else None, None, self._checks.checks()
+        if (is_said := ~np.isnan(checks.signs)).any():
+            labels, drawn = np.full(len(self), np.nan) if labels is None else labels, np.full(len(self), np.nan)
+            labels[checks.places[is_said]] = checks.signs[is_said]
+            drawn[checks.places[is_said & (checks.weights > 0)]] = 1
         return Signals(
             tally=tally,
             sizes=sizes,
@@ -126,7 +137,9 @@ class SignalReader:
             ranking=scores,
             selected=selected if self._has_selection else None,
             teacher=teacher,
-            labels=self._gold.signs(may_be_empty=True) if self._gold else None,
+            labels=labels,
+            drawn=drawn,
+            checks=checks,
             share=self._share,
             lang=self._languages.most_common(1)[0][0],
             text_fields=self._fields.most_common(1)[0][0],

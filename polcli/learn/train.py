@@ -19,6 +19,7 @@ from polcli.learn.survey import Surveyor
 from polcli.mining.topics import LazyTopics, Topics
 from polcli.records.block import Block, Say
 from polcli.records.spool import Packed
+from polcli.records.tables.verdict_file import VerdictFiles
 from polcli.records.texts import TextSource
 from polcli.scorers.compose import compose
 from polcli.scorers.rules import Lexicons
@@ -28,6 +29,7 @@ from polcli.text.intake import Intake
 from polcli.text.shared import SharedText
 from polcli.text.tokenizer import Tokenizers
 from polcli.weighing.constants import FITTED, constants_for
+from polcli.weighing.estimates import Audit, as_log_odds, unchecked_share
 from polcli.weighing.labels import has_both_classes
 from polcli.weighing.teacher import Teaching
 
@@ -62,6 +64,7 @@ class Trainer:
         self._say = say
         self._selection = selection
         self._ratio = Ratio(selection)
+        self._verdicts = VerdictFiles(settings.verdicts)
 
     def read(
         self,
@@ -73,7 +76,8 @@ class Trainer:
     ) -> Signals:
         """Fill the corpus. With `scores` the rules are the scorer; `rescore` may add another."""
         reader = SignalReader(self.surveyor.source, self.settings)
-        for block in rescore(self._surveyed(intake, corpus, reader, scores)):
+        blocks = rescore(self._surveyed(intake, corpus, reader, scores))
+        for block in self._verdicts.attached(blocks, self.surveyor.source):
             reader.see(block)
             corpus.records.append(block)
         return reader.signals()
@@ -123,9 +127,6 @@ class Trainer:
         )
         if has_learned:
             fit = crossfit(sources, constants)
-            share = float(np.average(fit.scores > 0, weights=sources.copies * sources.known))
-            how = "estimated" if signals.share is None else "given"
-            self._say(f"learned from {sources.known.sum():,}; {how} share of positives {share:.1%}")
         else:
             counts = f"{found.opinions} scored, not counting copies; {FEWEST_TO_LEARN_FROM} needed"
             self._say(f"too few reviews to learn from ({counts}), so the labels are the scorer's, whatever the ratio")
@@ -138,6 +139,8 @@ class Trainer:
         is_restrained = has_learned and fit.praise > 0
         model = own_model.restrained(float((fit.scores[sources.known] > 0).mean())) if is_restrained else own_model
         scores = _spread(fit.scores, found.sample, len(signals.sizes))[found.texts.first_copies]
+        if has_learned:
+            self._say("; ".join([f"learned from {sources.known.sum():,}", *_estimates(scores, signals)]))
         return Trained(model, own_model, has_learned, scores, signals, fit.teaching, self.settings.keep_tokens)
 
     def _model(self, signals: Signals, pool: Pool, fit: Fit, is_word: Bools) -> Model:
@@ -155,6 +158,23 @@ class Trainer:
             text_fields=signals.text_fields,
             trained_on={"method": str(settings.method), "records": len(fit.scores), "seed": settings.seed},
         )
+
+
+def _estimates(scores: Floats, signals: Signals) -> list[str]:
+    """For the summary. A score is NaN outside the sample that was learned from."""
+    odds = as_log_odds(np.where((signals.sizes > 0) | (scores != 0), scores, np.nan), are_log_odds=True)
+    if audit := Audit.of(odds, signals.checks):
+        counted = f"{len(audit.drawn.places):,} verdicts give a share of positives of {audit.share(1)}"
+        return [f"{counted} and an accuracy of {audit.accuracy()}"]
+    signs = np.sign(np.nan_to_num(odds))
+    is_said = ~np.isnan(signals.checks.signs)
+    signs[signals.checks.places[is_said]] = signals.checks.signs[is_said]
+    if not signs.any():
+        return []
+    share = unchecked_share(np.nan_to_num(odds[signs != 0]), signs[signs != 0] > 0, FITTED.doubt)
+    if signals.share is not None:
+        return [f"given share of positives {share.value:.1%}"]
+    return [f"estimated share of positives {share}"]
 
 
 def _topics_of(texts: list[str], lang: str, prior: Prior, shared: SharedText) -> Topics:

@@ -18,6 +18,9 @@ SELECTED = "pol_selected"
 RATIO = "pol_ratio"
 PROB = "pol_prob"
 EVIDENCE = "pol_evidence"
+VERDICT = "pol_verdict"
+CHANCE = "pol_chance"
+GUESS = "pol_guess"
 ERROR = "pol_error"
 RECORD = "pol_record"
 FIELD = "pol_field"
@@ -31,9 +34,20 @@ REVIEW_LABEL = "pol_review_label"
 ABOUT = "pol_about_"  # and a topic
 
 # Writing a score makes these stale.
-DERIVED_FROM_SCORE = frozenset({HITS, RANK, SELECTED, RATIO, PROB, EVIDENCE})
+DERIVED_FROM_SCORE = frozenset({HITS, RANK, SELECTED, RATIO, PROB, EVIDENCE, GUESS})
 # And these say nothing of a part of the text.
-DERIVED_FROM_TEXT = DERIVED_FROM_SCORE | {TOKENS, TAGS, SCORE, LABEL, CONFIDENCE, TEACHER, FIELD, ASPECTS}
+DERIVED_FROM_TEXT = DERIVED_FROM_SCORE | {
+    TOKENS,
+    TAGS,
+    SCORE,
+    LABEL,
+    CONFIDENCE,
+    TEACHER,
+    FIELD,
+    ASPECTS,
+    VERDICT,
+    CHANCE,
+}
 
 POSITIVE = "positive"
 NEGATIVE = "negative"

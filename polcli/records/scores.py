@@ -86,6 +86,12 @@ def read_confidence(block: Block, scores: Floats) -> Floats:
     return np.where(scores == 0, 0.0, np.abs(np.where(np.isnan(confidence), scores, confidence)))
 
 
+def read_sureness(block: Block) -> Floats:
+    """NaN for a label that came with neither confidence nor score."""
+    confidence = block.numbers(CONFIDENCE)
+    return np.abs(np.where(np.isnan(confidence), block.numbers(SCORE), confidence))
+
+
 def read_signed_confidence(block: Block) -> Floats:
     """Never 0 unless the score is."""
     scores = read_scores(block)

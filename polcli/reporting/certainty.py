@@ -1,32 +1,29 @@
 """How sure the labels are, and which are least sure."""
 
-import re
 from typing import Any
 
 import numpy as np
 
 from polcli.arrays import Floats, Ints
 from polcli.evaluation.metrics import CLASSES
-from polcli.records.block import Block, Record, is_missing, value_of
-from polcli.records.fields import CONFIDENCE, PROB, SCORE
+from polcli.records.block import Block, Record, value_of
+from polcli.records.fields import GUESS, LABEL, PROB
+from polcli.records.identity import id_of
+from polcli.records.scores import read_sureness
 from polcli.records.texts import TextSource
 from polcli.text.markup import one_line
 
 BINS = 10
 LONGEST_QUOTE = 600
-_ID = re.compile(r"(?i)(?:(?:review|ticket|response|comment|tweet)[ _.-]?)?id")
 
 
-def confidence_of(block: Block) -> Floats:
-    """NaN for a label that came with neither confidence nor score."""
-    confidence = block.numbers(CONFIDENCE)
-    return np.abs(np.where(np.isnan(confidence), block.numbers(SCORE), confidence))
+def shown_id(record: Record) -> str | None:
+    return (found := id_of(record)) and _quote(found)
 
 
-def id_of(record: Record) -> str | None:
-    """Its value in a column such as "id" or "Review ID"."""
-    values = (value_of(record, name) for name in record if _ID.fullmatch(name))
-    return next((_quote(str(value)) for value in values if not is_missing(value)), None)
+def quoted_review(record: Record, text: str, place: int) -> dict[str, Any]:
+    """`place` is the record's in the input, from 0."""
+    return {"record": place + 1, "id": shown_id(record), "label": value_of(record, LABEL), "text": _quote(text)}
 
 
 class Certainty:
@@ -37,15 +34,16 @@ class Certainty:
 
     def see(self, block: Block, labels: Ints, numbers: Ints) -> None:
         """`numbers` are the records' places in the input."""
-        confidence = confidence_of(block)
+        confidence = read_sureness(block)
         places = np.flatnonzero((labels != CLASSES.index(None)) & ~np.isnan(confidence))
+        places = (
+            places[[GUESS not in block.records[place] for place in places.tolist()]] if block.has(GUESS) else places
+        )
         self._parts.append(np.column_stack([confidence, block.numbers(PROB)])[places])
         places = places[np.argsort(confidence[places], kind="stable")[: self._top]].tolist()
         for place, text in zip(places, self._source.texts(block.subset(places)), strict=True):
-            self.least.append(
-                {"record": int(numbers[place]) + 1, "id": id_of(block.records[place])}
-                | {"label": CLASSES[labels[place]], "confidence": float(confidence[place]), "text": _quote(text)}
-            )
+            review = quoted_review(block.records[place], text, int(numbers[place]))
+            self.least.append(review | {"confidence": float(confidence[place])})
         self.least = sorted(self.least, key=lambda row: (row["confidence"], row["record"]))[: self._top]
 
     def spread(self) -> dict[str, Any] | None:

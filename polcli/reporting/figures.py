@@ -12,15 +12,18 @@ import numpy as np
 from polcli import __version__
 from polcli.arrays import Ints
 from polcli.errors import InputError
-from polcli.evaluation.outcomes import evaluate, read_labels
+from polcli.evaluation.guesses import Guesses
+from polcli.evaluation.outcomes import Outcomes, read_labels
 from polcli.learn.aspect_runs import studied
 from polcli.learn.aspects import AspectFinder
 from polcli.records.block import Block, Record, value_of
 from polcli.records.fields import ASPECTS, TERM
 from polcli.records.groups import Groups, group_name
 from polcli.records.spool import Spool
+from polcli.records.tables.verdict_file import VerdictFiles
 from polcli.records.texts import TextSource
-from polcli.reporting.certainty import Certainty, id_of
+from polcli.records.verdicts import keep_verdicts
+from polcli.reporting.certainty import Certainty, quoted_review, shown_id
 from polcli.reporting.changes import changes
 from polcli.reporting.dates import Dates
 from polcli.reporting.periods import Periods
@@ -35,7 +38,8 @@ from polcli.text.intake import Intake
 class _Columns:
     """What the first pass keeps of each record."""
 
-    def __init__(self, settings: Reporting) -> None:
+    def __init__(self, source: TextSource, settings: Reporting) -> None:
+        self.guesses = Guesses(source)
         self.labels: list[Ints] = []
         self.groups = list(map(Groups, settings.group_fields))
         self.dates = Dates(settings.date, settings.date_format) if settings.date else None
@@ -43,6 +47,8 @@ class _Columns:
     def see(self, block: Block) -> Block:
         if TERM in block.records[0]:
             raise block.error(0, "these are mentions, and the report counts reviews. Leave --rows off pol-aspects.")
+        self.guesses.see(block)
+        keep_verdicts(block)
         self.labels.append(read_labels(block))
         for each in filter(None, [*self.groups, self.dates]):
             each.see(block)
@@ -53,7 +59,7 @@ def report_figures(
     blocks: Iterator[Block], source: TextSource, lexicons: Lexicons, settings: Reporting
 ) -> dict[str, Any]:
     """A part that was not asked for is None."""
-    columns = _Columns(settings)
+    columns, blocks = _Columns(source, settings), VerdictFiles(settings.verdicts).attached(blocks, source)
     with _kept(map(columns.see, blocks), source, lexicons, settings) as (sighter, spool):
         ordinals = columns.dates.ordinals() if columns.dates else np.zeros(len(spool), dtype=np.int32)
         places = _within_days(ordinals, settings)
@@ -64,6 +70,7 @@ def report_figures(
         figures = TopicFigures(sightings, sighter.topic_names, labels, periods)
         by = [_grouped(grouping, labels, figures) for grouping in groupings]
         result = shares(label_counts(labels, np.zeros_like(places), 1)[0]) | {
+            **columns.guesses.figures(labels, places),
             "left_out": len(spool) - len(places),
             "topics": figures.topics(),
             "changes": changes(figures, groupings, labels, periods) if periods else [],
@@ -75,7 +82,7 @@ def report_figures(
         def describe(record: Record, number: int) -> dict[str, Any]:
             day = date.fromordinal(int(ordinals[number])).isoformat() if ordinals[number] > 0 else None
             groups = {field: group_name(value_of(record, field)) for field in settings.group_fields}
-            return {"record": int(places[number]) + 1, "id": id_of(record), "date": day, "groups": groups}
+            return {"record": int(places[number]) + 1, "id": shown_id(record), "date": day, "groups": groups}
 
         figures.quoter.fill(spool, places, sighter, describe)
     return result | closing | {"version": __version__}
@@ -118,18 +125,24 @@ def _within_days(ordinals: Ints, settings: Reporting) -> Ints:
 def _count(spool: Spool, places: Ints, sighter: Sighter, settings: Reporting) -> tuple[Sightings, dict[str, Any]]:
     """The second pass: the mentions, and the figures on how far to trust the labels."""
     certainty, parts = Certainty(sighter.source, settings.top), []
-
-    def watched() -> Iterator[Block]:
-        for own, block in spool.sample(places):
-            certainty.see(block, read_labels(block), own)
-            parts.append(sighter.sight(block, int(np.searchsorted(places, own[0]))))
-            yield block
-
-    stream, gold = watched(), settings.gold
-    accuracy = evaluate(stream, gold, settings.gold_range) | {"field": gold} if gold else None
-    deque(stream, maxlen=0)  # reads the records, if evaluate has not
-    closing = {"confidence": certainty.spread(), "least_certain": certainty.least, "accuracy": accuracy}
+    outcomes = Outcomes(settings.gold, settings.gold_range) if settings.gold else None
+    for own, block in spool.sample(places):
+        certainty.see(block, read_labels(block), own)
+        parts.append(sighter.sight(block, int(np.searchsorted(places, own[0]))))
+        if outcomes:
+            outcomes.see(block)
+    closing = {"confidence": certainty.spread(), "least_certain": certainty.least, "accuracy": None}
+    if outcomes and settings.gold:
+        closing["accuracy"] = outcomes.figures() | {"field": settings.gold}
+    wrong = places[outcomes.disagreements()[: settings.top]] if outcomes else places[:0]
+    closing["disagreements"] = [_disagreement(spool, place, sighter.source, str(settings.gold)) for place in wrong]
     return Sightings.join(parts), closing
+
+
+def _disagreement(spool: Spool, place: int, source: TextSource, gold: str) -> dict[str, Any]:
+    block = spool.block_at(np.array([place]))
+    (record,), (text,) = block.records, source.texts(block)
+    return quoted_review(record, text, int(place)) | {"gold": value_of(record, gold)}
 
 
 def _grouped(grouping: Grouping, labels: Ints, figures: TopicFigures) -> dict[str, Any]:

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from polcli.arrays import Ints
-from polcli.evaluation.metrics import CLASSES, wilson_interval
+from polcli.evaluation.metrics import CLASSES
 from polcli.records.fields import NEGATIVE
 from polcli.reporting.dates import MISSING, UNREADABLE
 from polcli.reporting.periods import Periods
+from polcli.weighing.intervals import wilson_interval
 
 NO_LABEL = "no_label"
 FEWEST_TO_RANK = 5

@@ -26,6 +26,8 @@ class Constants(NamedTuple):
     deference: float  # how much our own say shrinks for each unit of trust
     mixed_below: float  # --three-way: how far below 0 and above it the log odds mean mixed
     mixed_above: float
+    doubt: float  # how far the threshold is off on a new domain, as a standard deviation of the log odds
+    scorer_doubt: float  # the same for a scorer's labels, with its median confidence taken as log odds of 4
 
 
 FITTED = Constants(**json.loads(PATH.read_text()))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from polcli.arrays import Floats, Ints
+from polcli.arrays import Bools, Floats, Ints
 from polcli.weighing.logistic import probability, regress
 
 _PRECISION = 10.0  # of each weight before any label is seen: give or take 0.3
@@ -24,19 +24,24 @@ def is_fair_sample(guesses: Floats, labels: Floats) -> bool:
     return bool(count >= _FEWEST_TO_TEST and is_typical and agrees)
 
 
-def weigh_by_labels(columns: Floats, guesses: Floats, labels: Floats, folds: Ints) -> Floats:
-    """Log odds, each corrected by the other folds' labels. A label is 1, -1, 0 for neutral, or NaN for none.
+def weigh_by_labels(columns: Floats, guesses: Floats, labels: Floats, is_drawn: Bools, folds: Ints) -> Floats:
+    """Log odds, each corrected by the labels but its own fold's. A label is 1, -1, 0 for neutral, or NaN for none.
 
     The first column is the log odds so far, and the others may correct it. `guesses` are log odds that saw no label.
     """
     scores, unchanged = columns[:, 0].copy(), np.eye(columns.shape[1])[0]
-    if not has_both_classes(labels):
+    precisions = np.full(len(unchanged), _PRECISION)
+    if has_both_classes(labels) and is_fair_sample(guesses, labels):
+        counted = np.abs(labels) > 0
+    elif is_drawn.any():  # by their log odds alone, which misleads no regression on those
+        counted = is_drawn & (labels != 0)
+    elif has_both_classes(labels):
+        counted = labels != 0  # every other record counts with its own probability, and so resists the change
+    else:
         return scores  # one class alone says nothing of where the other begins
-    # Beside an unfair sample, every other record counts with its own probability, and so resists the change.
-    counted = np.abs(labels) > 0 if is_fair_sample(guesses, labels) else labels != 0
     targets = np.where(np.isnan(labels), probability(scores), (labels + 1) / 2)
+    folds = np.where(np.isnan(labels), -1, folds)
     for fold in np.unique(folds):
-        rows = counted & (folds != fold)
-        weights = regress(columns[rows], targets[rows], unchanged, np.full(len(unchanged), _PRECISION))
-        scores[folds == fold] = columns[folds == fold] @ weights
+        rows = counted & ((folds != fold) | np.isnan(labels))
+        scores[folds == fold] = columns[folds == fold] @ regress(columns[rows], targets[rows], unchanged, precisions)
     return scores

@@ -12,12 +12,15 @@ from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.writer.excel import ExcelWriter
 
 from polcli.errors import InputError
 from polcli.records.block import Say
+from polcli.records.fields import VERDICT
 from polcli.records.tables.columns import quoted
 from polcli.records.tables.sheet import MOST_CELL_UNITS, MOST_COLUMNS, MOST_DIGITS, MOST_ROWS, Literal, Sheet
+from polcli.records.verdicts import SIGNS
 
 # XML forbids or alters these, so they are spelled _x0000_. So is an underscore that looks like the start of one.
 _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
@@ -88,6 +91,11 @@ def _cell(page: Any, text: str, kind: str) -> Any:
     return cell
 
 
+def _verdict_choices(letter: str) -> DataValidation:
+    cells = f"{letter}2:{letter}{MOST_ROWS}"
+    return DataValidation("list", f'"{",".join(SIGNS)}"', showErrorMessage=True, allowBlank=True, sqref=cells)
+
+
 def _new_page(book: Any, columns: list[_Column]) -> Any:
     page = book.create_sheet(f"Reviews {len(book.worksheets) + 1}" if book.worksheets else "Reviews")
     page.freeze_panes = "A2"
@@ -98,6 +106,8 @@ def _new_page(book: Any, columns: list[_Column]) -> Any:
             header[-1].font = Font(bold=True)
             width = min(max(column.longest + 2, _WIDTHS[0]), _WIDTHS[1])
             page.column_dimensions[get_column_letter(len(header))].width = width
+            if name == VERDICT:
+                page.data_validations.append(_verdict_choices(get_column_letter(len(header))))
     page.append(header)
     return page
 

@@ -11,6 +11,7 @@ from polcli.records.tables.delimited import delimiter_named
 from polcli.records.tables.export_csv import csv_chunks
 from polcli.records.tables.sheet import Sheet
 
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _NOT_WRITTEN = (".xls", ".xlsm", ".ods", ".json", ".jsonl", ".gz")
 
 

@@ -47,6 +47,20 @@ def import_lines(
         notes.check()
 
 
+def table_lines(path: Path, column: str) -> Iterator[Lines]:
+    """A file that is read for one column, and need hold no review."""
+    with opened(path) as file:
+        content = read_input(file, path, [column], None, None, lambda note: None)
+        notes = _TextNotes(source_name(path), (), lambda note: None)
+        pieces = list(
+            cut_lines(content, notes.source) if isinstance(content, Utf8Stream) else _as_lines(content, notes)
+        )
+    names = {name: None for lines in pieces for record in parse(lines).records for name in record}
+    if names and not spelled_as_in(names, column):
+        raise InputError(f'{path}: no "{column}" column (found: {field_names(names)}). Give a file from pol-audit.')
+    return iter(pieces)
+
+
 class _TextNotes:
     """Chooses one input's text fields, and writes them into its records."""
 
@@ -119,8 +133,12 @@ def _from_records(records: Iterator[Placed], notes: _TextNotes) -> Iterator[Line
     sample = list(islice(records, SAMPLE_ROWS))
     if sample and (notes.wanted or _OWN_NOTES.isdisjoint(sample[0][1])):
         notes.choose([record for _, record in sample])
+    return _as_lines(chain(sample, records), notes)
+
+
+def _as_lines(records: Iterator[Placed], notes: _TextNotes) -> Iterator[Lines]:
     data, first, following = bytearray(), 1, 1
-    for number, record in chain(sample, records):
+    for number, record in records:
         line = encode([record])[:-1]
         if len(line) > MOST_RECORD_BYTES:
             raise InputError(
