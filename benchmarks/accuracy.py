@@ -13,7 +13,7 @@ import numpy as np
 import polcli
 from benchmarks.aspects import aspect_polarity, aspect_ratings, aspect_terms, changes
 from benchmarks.corpora import BLITZER, Record, corpus, data_path, resample, unlabelled, with_gold
-from benchmarks.field import disturbances, field_sets, read_cases, saved_models, six_words
+from benchmarks.field import disturbances, field_sets, pros_and_cons, read_cases, saved_models, six_words
 from benchmarks.pagerank_tables import german, induced_lexicon, pagerank_defaults, second_paper
 from benchmarks.tables import make_named, table
 from benchmarks.trust import drift, independent, unchecked, verdicts
@@ -220,6 +220,7 @@ if __name__ == "__main__":
     make_named(
         [
             field_sets,
+            pros_and_cons,
             disturbances,
             six_words,
             saved_models,

@@ -47,6 +47,20 @@ def field_sets() -> None:
     table("Field sets", header, [*cells, ["mean, without signs", *np.abs(rows).mean(axis=0).tolist()]])
 
 
+def pros_and_cons() -> None:
+    records = corpus("tune/employers")
+    signs = signs_of(records)
+
+    def row(name: str, fields: list[str]) -> list[Any]:
+        own = [{field: record[field] for field in fields} for record in records]
+        runs = polcli.score(own, text_field=fields), polcli.label(own, text_field=fields).records
+        recalls = ([(scores_of(run)[signs == sign] * sign > 0).mean() for sign in (1, -1)] for run in runs)
+        return [name, *(100 * float(np.mean(each)) for each in recalls)]
+
+    rows = [row("joined as one text", ["text"]), row("as pros and cons", ["pros", "cons"])]
+    table("Employers, balanced accuracy", ["read", "rules alone", "`pol-label`"], rows)
+
+
 def _with_footer(footer: str, every: int = 1) -> Disturbance:
     return lambda records, _: labelled(
         [r | {"text": f"{r['text']} {footer}"} if n % every == 0 else r for n, r in enumerate(records)]

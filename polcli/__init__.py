@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from polcli.api.labeller import Labeller
     from polcli.api.learning import Labelled, label, train
     from polcli.api.models import load_model, predict, save_model
+    from polcli.api.nightly import nightly
     from polcli.api.opinions import aspects
     from polcli.api.scoring import ppr, rank, score, select, split, tag, teach
     from polcli.api.shards import LabelledShards, label_shards, predict_shards
@@ -40,6 +41,7 @@ __all__ = [
     "label",
     "label_shards",
     "load_model",
+    "nightly",
     "ppr",
     "predict",
     "predict_shards",
@@ -58,6 +60,7 @@ _HOMES = {
     "api.labeller": ["Labeller"],
     "api.learning": ["Labelled", "label", "train"],
     "api.models": ["load_model", "predict", "save_model"],
+    "api.nightly": ["nightly"],
     "api.opinions": ["aspects"],
     "api.scoring": ["ppr", "rank", "score", "select", "split", "tag", "teach"],
     "api.shards": ["LabelledShards", "label_shards", "predict_shards"],

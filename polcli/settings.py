@@ -65,6 +65,19 @@ class _Checked:
         vars(self).update(values)
 
 
+class Kind(StrEnum):
+    """Of a file that polcli writes."""
+
+    MODEL = "model"
+    REPORT = "report"
+    TABLE = "export"
+    SAMPLE = "sample"
+    BAD_LINES = "file of bad lines"
+    PHRASES = "list of phrases"
+    INDUCED = "induced lexicon"
+    GRAPH = "graph"
+
+
 class Level(StrEnum):
     PLAIN = auto()
     WSD = auto()

@@ -124,7 +124,7 @@ def test_a_model_of_stems_is_spelled_out_but_writes_no_lexicon(tmp_path):
 )
 def test_a_fault_is_one_line_and_keeps_the_old_file(tmp_path, flags, records, status, word):
     (tmp_path / "old.tsv").write_text("sturdy\t2\n")
-    result = run(f"pol-explain --words old.tsv {flags}", records, tmp_path)
+    result = run(f"pol-explain --force --words old.tsv {flags}", records, tmp_path)
     result.assert_fails(status, word)
     assert result.out.startswith(b'{"pol_error"')
     assert [path.read_text() for path in tmp_path.iterdir()] == ["sturdy\t2\n"]

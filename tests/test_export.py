@@ -6,16 +6,18 @@ import subprocess
 from pathlib import Path
 
 import openpyxl
+import polars as pl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 from shell import ENVIRONMENT, jsonl, run
 
+import polcli
 from polcli.records.jsonl import Lines, parse
 from polcli.records.spool import Spool
 from polcli.records.tables.export_xlsx import write_xlsx
 from polcli.records.tables.sheet import Sheet
-
-pytestmark = pytest.mark.filterwarnings("ignore:The default load_merged_cells")
 
 FORMULAS = ["=1+1", "+1 for this", "-2+3", "@SUM(A1)", " =1", "\tx", "- good"]
 
@@ -29,7 +31,7 @@ def rows_of(result, **dialect):
 def sheets_of(path):
     """As a reader that shares no code with the writer sees them."""
     book = CalamineWorkbook.from_path(path)
-    return [book.get_sheet_by_name(name).to_python() for name in book.sheet_names]
+    return [book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names]
 
 
 def test_users_columns_come_first_from_all_records():
@@ -96,7 +98,7 @@ def test_rows_go_on_in_further_sheets(tmp_path):
     assert notes == ["the rows fill 3 sheets"]
 
 
-@pytest.mark.parametrize("flags", ["", "-o old.csv", "-o new.xlsx"])
+@pytest.mark.parametrize("flags", ["", "-o old.csv --force", "-o new.xlsx"])
 def test_nothing_is_written_after_a_failure_upstream(tmp_path, flags):
     (tmp_path / "old.csv").write_text("kept")
     result = run(f"pol-export {flags}", ["good " * 100] * 3000 + [{"pol_error": "disk full"}], cwd=tmp_path)
@@ -105,7 +107,7 @@ def test_nothing_is_written_after_a_failure_upstream(tmp_path, flags):
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"old.csv": "kept"}
 
 
-@pytest.mark.parametrize(("output", "words"), [("in", "also an input"), ("out.xls", ".xlsx")])
+@pytest.mark.parametrize(("output", "words"), [("out.zip", ".parquet"), ("out.xls", ".xlsx")])
 def test_refused_outputs(tmp_path, output, words):
     (tmp_path / "in").write_bytes(jsonl(["good"]))
     run(f"pol-export in -o {output}", cwd=tmp_path).assert_fails(2, words)
@@ -134,3 +136,47 @@ def test_a_terminal_gets_no_control_codes():
 def test_empty_input():
     result = run("pol-export")
     assert (result.status, result.out) == (0, b"")
+
+
+@pytest.mark.parametrize(("ours", "excels"), [(",", ";"), (";", ","), (",", "\t")])
+def test_no_cell_is_a_formula_where_excel_splits_on_another_mark(ours, excels):
+    texts = ["ok;=1+1", "ok,@SUM(A1)", "a\t+cmd|x", 'a;"=1+1', "one\n=1+1", "x\n- 2+cmd|' /C calc'!A0"]
+    out = run(f"pol-export --delimiter '{ours}'", [{"id": 1, "text": text} for text in texts]).out.decode("utf-8-sig")
+    cells = [cell for row in csv.reader(io.StringIO(out, newline=""), delimiter=excels) for cell in row]
+    assert len(cells) > len(texts) + 1 and not any(cell.startswith(tuple("=+-@")) for cell in cells)
+
+
+def test_smiles_and_lists_are_not_guarded():
+    texts = ["fine ;-)", "Good:\n- lid\n- spout", "cheap, -ish"]
+    assert rows_of(run("pol-export", texts))[1:] == [[text] for text in texts]
+
+
+PIECES = st.sampled_from([*"=+-@';,\t\n\r\" (é", "1", "good"])
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.tsv", "out.xlsx", "out.parquet"])
+@given(texts=st.lists(st.lists(PIECES, max_size=6).map("".join), min_size=1, max_size=5))
+def test_an_exported_file_imports_to_the_same_text(tmp_path_factory, name, texts):
+    path = tmp_path_factory.mktemp("out") / name
+    polcli.export([{"id": number, "text": text} for number, text in enumerate(["Good.", *texts])], path)
+    assert [record["text"] or "" for record in polcli.import_reviews(path)[1:]] == texts
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.parquet"])
+@pytest.mark.parametrize("field", ["Notes", "review.text", "long"])
+def test_an_export_keeps_which_text_was_read(tmp_path, name, field):
+    long = "bad " * 10_000 + "awful"
+    record = {"Notes": "Superb.", "comment": "It is a poor lid.", "review": {"text": "Lovely lid."}, "long": long}
+    script = f"pol-score --text-field {field} | pol-export -o {name} && pol-score {name}"
+    (after,) = run(script, [record], tmp_path).records
+    assert after["pol_text_field"] == field
+    assert after[field] == {"Notes": "Superb.", "review.text": "Lovely lid.", "long": long}[field]
+
+
+def test_parquet_keeps_types(tmp_path):
+    records = [{"id": "007", "n": 1, "x": 1, "ok": True, "text": "", "big": 10**20}, {"n": None, "x": 0.5, "big": 1}]
+    polcli.export(records, tmp_path / "out.parquet")
+    assert pl.read_parquet(tmp_path / "out.parquet").rows() == [
+        ("007", 1, 1.0, True, "", str(10**20)),
+        (None, None, 0.5, None, None, "1"),
+    ]

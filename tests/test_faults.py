@@ -32,7 +32,7 @@ def test_jsonl_as_programs_really_write_it():
     [
         (b'{"text": "cut', "broken JSON"),
         (b"[1, 2]", "not a JSON object"),
-        (b"id,text", "pol-import"),
+        (b"id,text", "--skip-bad"),
         (b'{"text": ["a"]}', "not text"),
         (b'{"text": "caf\xe9"}', "not UTF-8"),
         (b'{"x": ' + b"[" * 50_000, "nested"),
@@ -50,14 +50,14 @@ def test_files_that_are_missing_cut_off_or_lack_the_text(tmp_path):
     (tmp_path / "cut.gz").write_bytes(gzip.compress(REVIEWS.read_bytes())[:5000])
     run("pol-score absent.jsonl", cwd=tmp_path).assert_fails(1, "absent.jsonl", "no such file")
     run("pol-score cut.gz", cwd=tmp_path).assert_fails(1, "cut.gz", "cut off")
-    result = run("pol-score", [{"body": "good"}])
-    result.assert_fails(1, '"text"', "found: body", "--text-field")
+    result = run("pol-score", [{"name": "good", "id": 1}])
+    result.assert_fails(1, "found: name", "--text-field")
     assert b"pol_label" not in result.out
     run("pol-score --text-field titel --text-field text", ["good"]).assert_fails(1, '"titel"')
 
 
 def test_a_line_that_never_ends_is_refused():
-    run("cat /dev/zero | pol-score", pipefail=False).assert_fails(1, "16 MB")
+    run("yes | tr -d '\\n' | pol-score", pipefail=False).assert_fails(1, "16 MB")
 
 
 @pytest.mark.parametrize(
@@ -70,9 +70,8 @@ def test_extreme_text_is_scored(text):
 @pytest.mark.parametrize("last", ["pol-eval", "pol-report", "pol-export"])
 def test_a_failure_reaches_the_end_of_the_pipe_without_pipefail(tmp_path, last):
     (tmp_path / "m").write_text("old")
-    pipe = (
-        f"pol-tag '{REVIEWS}' - | pol-score --skip-bad bad | pol-rank | pol-select | pol-train --save-model m | {last}"
-    )
+    pipe = f"pol-tag '{REVIEWS}' - | pol-score --skip-bad bad | pol-rank | pol-select"
+    pipe += f" | pol-train --save-model m --force | {last}"
     result = run(pipe, b"{broken\n", tmp_path, pipefail=False)
     assert (result.status, result.out) == (1, b"")
     assert "<stdin>:1: broken JSON" in result.err.splitlines()[-1]
@@ -96,15 +95,8 @@ def test_a_signal_is_told_to_the_next_command(number, jobs):
 @pytest.mark.parametrize("script", ["{} > /dev/full", "ulimit -f 100; {} > /dev/null"], ids=["output", "model"])
 def test_a_full_disk_leaves_the_old_model_and_no_draft(tmp_path, script):
     (tmp_path / "m").write_text("old")
-    run(script.format(f"pol-label '{REVIEWS}' --save-model m"), cwd=tmp_path).assert_fails(1)
+    run(script.format(f"pol-label '{REVIEWS}' --save-model m --force"), cwd=tmp_path).assert_fails(1)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"m": "old"}
-
-
-def test_an_input_is_never_overwritten(tmp_path):
-    (tmp_path / "in").write_bytes(GOOD)
-    for flag in ("--save-model", "--skip-bad"):
-        run(f"pol-label in {flag} in", cwd=tmp_path).assert_fails(2, "also an input")
-    assert (tmp_path / "in").read_bytes() == GOOD
 
 
 @pytest.mark.parametrize("command", ["pol-score", "pol-label --save-model m"])
@@ -161,14 +153,5 @@ def test_the_api_returns_the_users_own_objects_and_changes_none():
         polcli.score(read_jsonl(jsonl([{"body": "good"}])))
 
 
-def test_a_forgotten_file_name_costs_no_data(tmp_path):
-    files = {"a.csv": b"text\ngood\n", "b.jsonl": GOOD}
-    for name, data in files.items():
-        (tmp_path / name).write_bytes(data)
-        for flag in ("--save-model", "--skip-bad"):
-            run(f"pol-label {flag} {name} '{REVIEWS}'", cwd=tmp_path).assert_fails(2, "holds data")
-        assert (tmp_path / name).read_bytes() == data
-
-
 def test_skipping_every_line_is_a_failure(tmp_path):
-    run("pol-score --skip-bad bad", b"id,text\n1,good\n", tmp_path).assert_fails(1, "every line", "pol-import")
+    run("pol-score --skip-bad bad", b'{"a\n{"b\n', tmp_path).assert_fails(1, "every line")

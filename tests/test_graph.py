@@ -67,7 +67,7 @@ def test_a_bad_file_is_refused(tmp_path, text, message):
 
 
 def test_bad_bytes_are_placed():
-    run("pol-graph", b"fine\ncaf\xe9\n").assert_fails(1, "<stdin>:2", "UTF-8")
+    run("pol-graph", b"caf\xc3\xa9\ncaf\xe9\n").assert_fails(1, "<stdin>:2", "utf-8")
 
 
 def test_the_english_graph_ships():

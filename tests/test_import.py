@@ -1,53 +1,22 @@
 import csv
 import datetime
 import gzip
-import io
 import json
 import os
 import subprocess
 
 import pytest
-import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 from shell import ENVIRONMENT, jsonl, read_jsonl, run
+from tables import BAD, GOOD, LONG, ROWS, table, workbook
 
+import polcli
 from polcli.errors import InputError
 from polcli.records.jsonl import parse
-from polcli.records.tables.importer import import_lines
+from polcli.records.tables.importer import Importer
 
-GOOD, BAD = "Great café, and the staff were lovely", "It broke after a week – don’t buy it"
-ROWS = [["id", "stars", "review"], ["007", "5", GOOD], ["12345678901234567890", "1", BAD]]
 RECORDS = [dict(zip(ROWS[0], row, strict=True)) | {"pol_text_field": "review"} for row in ROWS[1:]]
-
-
-def table(rows=ROWS, **dialect):
-    text = io.StringIO()
-    csv.writer(text, **{"lineterminator": "\n"} | dialect).writerows(rows)
-    return text.getvalue()
-
-
-def workbook(**sheets):
-    data = io.BytesIO()
-    with xlsxwriter.Workbook(data, {"default_date_format": "dd/mm/yy"}) as book:
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            for number, row in enumerate(rows):
-                sheet.write_row(number, 0, row)
-    return data.getvalue()
-
-
-@pytest.fixture
-def load(tmp_path):
-    """The records of a file with this content. What was said about it is in `load.notes`."""
-
-    def load(data, name="in.csv", **options):
-        (tmp_path / name).write_bytes(data if isinstance(data, bytes) else data.encode())
-        load.notes = []
-        load.lines = list(import_lines([tmp_path / name], say=load.notes.append, **options))
-        return read_jsonl(b"".join(lines.data for lines in load.lines))
-
-    return load
 
 
 SAME_TABLE = {
@@ -106,11 +75,8 @@ def test_later_commands_need_no_flag(tmp_path):
 def test_cells_keep_their_exact_value(tmp_path_factory, cells):
     path = tmp_path_factory.mktemp("cells") / "in.csv"
     path.write_bytes(table([["id", "text", "x"]] + [["01", *row] for row in cells], lineterminator="\r\n").encode())
-    records = read_jsonl(b"".join(lines.data for lines in import_lines([path], ["text"])))
+    records = polcli.import_reviews(path, text_field="text")
     assert [[record["text"], record["x"]] for record in records] == cells
-
-
-LONG = "We are so sorry to hear that, please write to our support team and we will help"
 
 
 @pytest.mark.parametrize(
@@ -141,7 +107,7 @@ def test_a_title_that_repeats_is_the_products(load, reviews):
 @pytest.mark.parametrize(
     ("data", "flags", "status", "words"),
     [
-        (table([["pros", "cons"], [GOOD, BAD]]), "", 1, ['"pros" or "cons"', "--text-field"]),
+        (table([["first", "second"], [GOOD, BAD]]), "", 1, ['"first" or "second"', "--text-field"]),
         (table([["review", "review"], [GOOD, BAD]]), "", 1, ['"review" or "review_2"']),
         (table([["id", "Owner response"], ["1", LONG]]), "", 1, ["no column", "Owner response"]),
         (table(), "--text-field body", 1, ['"body"', "id, stars, review"]),
@@ -169,7 +135,7 @@ def test_blank_and_repeated_headers_and_extra_cells(load):
         {"column_1": "1", "x": "d", "x_3": "e", "x_2": "f", "text": "good", "column_6": " but slow", "column_7": "7"},
         {"column_1": "2", "x": "g"},
     ]
-    assert any("2 rows without 5 cells" in note and note.endswith("in.csv:3") for note in load.notes)
+    assert "in.csv:3: 2 rows without 5 cells" in load.warnings[0]
 
 
 def test_no_header(load):
@@ -206,7 +172,6 @@ def test_lines_of_text(load, texts):
     [
         pytest.param('id,text\n1,ok\n2,"open\n3,fine\n', ":3: a quote", id="never closed"),
         pytest.param('id,text\n1,"open\n2,fine\n3,"good, really"\n', ":2: a quote", id="closed by the next opening"),
-        pytest.param('id,text\n1,"open\n2,fine\n3,about 5"\n', ":2: a quote", id="closed by an inch mark"),
         pytest.param('k,zz\n1,"it is open\n2,fine\n', ":2: a quote", id="unknown header"),
         pytest.param("id,text,stars\n1,good,5\n2,ba", ":3: the last row", id="cut in a row"),
         pytest.param('[{"text": "a"},\n{"text": "b"}', ":2: the JSON is cut off", id="array cut after an item"),
@@ -231,10 +196,9 @@ def test_broken_jsonl_is_not_read_as_text(data):
     run("pol-import", data).assert_fails(1, "<stdin>:1:")
 
 
-def test_jsonl_with_text_is_left_alone(load):
-    data = b'{"title": "Hi", "text": "good", "n": 1.10}\n\n{"body": "no text here at all"}\n'
-    load(data, "in.jsonl")
-    assert [lines.data for lines in load.lines] == [data]
+def test_jsonl_with_text_is_left_alone():
+    data = b'{"name":"Al B","text":"good","n":1.10}\n{"stars":4}\n'
+    assert run("pol-import", data).out == data
 
 
 def test_a_review_with_a_list_is_no_wrapper(load):
@@ -292,8 +256,9 @@ def test_large_files_come_in_blocks_with_their_line_numbers(load, form):
     data = table([["id", "text"], *(record.values() for record in records)])
     data = data if form == "csv" else json.dumps(records, indent=1, ensure_ascii=False)
     assert load(data.encode("cp1252"), f"in.{form}") == records
-    assert len(load.lines) > 2
-    assert parse(load.lines[-1]).lines[-1] == {"csv": 2 + 1400 * 301 + 1, "json": 2 + 1401 * 4}[form]
+    pieces = list(Importer().read([load.path]))
+    assert len(pieces) > 2
+    assert parse(pieces[-1]).lines[-1] == {"csv": 2 + 1400 * 301 + 1, "json": 2 + 1401 * 4}[form]
 
 
 def test_jsonl_is_answered_before_the_input_ends():
@@ -319,7 +284,7 @@ def test_a_lexicon_saved_by_a_spreadsheet(tmp_path, content):
     assert saved.column("pol_label") == ["positive", "negative"]
 
 
-def test_a_review_of_two_lines_with_commas_and_figures_is_one_cell(load):
-    text = "Fine, in our 2-story, 2,300, home, I think\nOverall, it works"
-    data = f'id,text,gold,score,hits\n1,"{text}",positive,8.7,13\n2,Bad,negative,-2.0,1\n'
+@pytest.mark.parametrize("text", ["Fine, in our 2-story, 2,300, home\nOverall, it works", "Rated\n1,good,5\n2,bad,3"])
+def test_a_cell_whose_lines_look_like_rows_is_one_cell(load, text):
+    data = f'id,text,stars\n1,"{text}",4\n2,Bad,1\n'
     assert [record["text"] for record in load(data.encode(), "in.csv")] == [text, "Bad"]

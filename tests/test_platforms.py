@@ -52,7 +52,7 @@ import polcli
 for module in pkgutil.walk_packages(polcli.__path__, "polcli."):
     if not any(extra in module.name for extra in (".teacher.", ".cluster.")):
         importlib.import_module(module.name)
-sys.argv = ["pol-label", "--jobs", "2", "--save-model", "m", "in"]
+sys.argv = ["pol-label", "--jobs", "2", "--force", "--save-model", "m", "in"]
 polcli.cli.label.command()
 """
 

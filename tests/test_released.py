@@ -74,14 +74,31 @@ def test_a_graph_scores_as_it_did(released):
     assert np.count_nonzero(scores) > 50
 
 
-def test_a_state_folder_is_carried_on(released):
-    before = {path.name: path.read_bytes() for path in (released / "state" / "labelled").iterdir()}
+def labelled(folder):
+    return {path.name: path.read_bytes() for path in (folder / "state" / "labelled").iterdir()}
+
+
+def test_a_state_folder_is_migrated_whole(released):
+    before = labelled(released)
     result = run(f"tail -50 '{REVIEWS}' > inbox/second.jsonl && pol-nightly inbox state", cwd=released)
     assert (result.status, result.err) == (0, "")
-    after = {path.name: path.read_bytes() for path in (released / "state" / "labelled").iterdir()}
-    assert before.items() < after.items()
-    assert sum(len(read_jsonl(data)) for data in after.values()) == 150
+    assert before.items() < labelled(released).items()
+    assert sum(len(read_jsonl(data)) for data in labelled(released).values()) == 150
     assert polcli.load_model(released / "state" / "model").trained_on["records"] == 150
+
+
+def test_migration_keeps_what_left_the_inbox_and_drops_what_was_counted_twice(tmp_path):
+    with tarfile.open(DATA / "release-0.1.0.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    (records,) = map(read_jsonl, labelled(tmp_path).values())
+    twice = "for part in reviews labelled; do head -30 state/$part/first* > state/$part/again.csv.1-2.jsonl; done"
+    broken = """echo '{"text": ["a"]}' > state/reviews/bad.json.3-4.jsonl"""
+    run(f"{twice}; {broken}; rm inbox/*; pol-nightly inbox state", cwd=tmp_path).assert_fails(0, "bad.json")
+    assert read_jsonl(b"".join(labelled(tmp_path).values())) == records
+
+
+def test_its_outputs_may_be_replaced(released):
+    assert run(f"cp svm.model old && pol-label '{REVIEWS}' --save-model old", cwd=released).status == 0
 
 
 @pytest.mark.parametrize(

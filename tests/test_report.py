@@ -186,3 +186,11 @@ def test_a_lone_record_still_makes_a_page(label, text):
     assert result.status == 0, result.err
     assert b"100.0%" in result.out
     assert b"<b>?" not in result.out
+
+
+def test_no_control_character_reaches_the_page():
+    odd = "Awful \x00\x1b[2J\x85\u202e lid"
+    page = run(
+        "pol-score | pol-report --by shop --title $'a\\x07'", [{"text": odd, "shop": odd, "id": odd}]
+    ).out.decode()
+    assert "lid" in page and not set(page) & set("\x00\x07\x1b\x85\u202e")

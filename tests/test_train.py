@@ -82,7 +82,7 @@ def test_three_way(reviews):
 
 def test_too_few_reviews_keep_the_scorers_labels_and_the_old_model(tmp_path, reviews):
     (tmp_path / "old.model").write_text("old")
-    result = run("pol-label --save-model old.model", reviews[:20], tmp_path)
+    result = run("pol-label --force --save-model old.model", reviews[:20], tmp_path)
     assert result.column("pol_label") == run("pol-score", reviews[:20]).column("pol_label")
     assert "too few" in result.err
     assert (tmp_path / "old.model").read_text() == "old"

@@ -4,16 +4,17 @@ import datetime
 from typing import Any
 
 from polcli.api.call import Call, Fields, Records, Reviews
+from polcli.api.outputs import output_path
 from polcli.evaluation import outcomes
 from polcli.evaluation.audit import draw_sample
 from polcli.learn.model import Model
-from polcli.records.atomic import check_writable, replacing
+from polcli.records.atomic import replacing
 from polcli.records.block import value_of
 from polcli.records.tables.verdict_file import read_rows
 from polcli.scorers.graph.files import encode_graph
 from polcli.scorers.graph.links import count_links
 from polcli.scorers.rules import Lexicons
-from polcli.settings import Auditing, FilePath, Paths, Reporting, optional_path, paths_of
+from polcli.settings import Auditing, FilePath, Kind, Paths, Reporting, optional_path, paths_of
 
 
 def evaluate(
@@ -60,11 +61,12 @@ def explain(
     add_lexicon: Paths = (),
     text_field: Fields = (),
     lang: str | None = None,
+    force: bool = False,
 ) -> Records:
     """The phrases that mark each class in labelled records or in a model, as pol-explain lists them."""
     from polcli.reporting import explain as explaining  # SciPy is slow to import
 
-    settings = Lexicons(lexicon, add_lexicon), top, optional_path(words, "--words")
+    settings = Lexicons(lexicon, add_lexicon), top, output_path(words, Kind.PHRASES, force, lexicon, add_lexicon)
     if isinstance(subject, Model):
         return explaining.explain(subject, *settings)
     call = Call(subject, text_field, lang)
@@ -91,6 +93,7 @@ def report(
     add_lexicon: Paths = (),
     text_field: Fields = (),
     lang: str | None = None,
+    force: bool = False,
 ) -> dict[str, Any]:
     """The figures of pol-report --json. `output` is a file for the page."""
     from polcli.reporting.figures import report_figures
@@ -98,8 +101,7 @@ def report(
 
     seeds, call = optional_path(topics, "--topics"), Call(records, text_field, lang)
     settings = Reporting(by, date, date_format, gold, gold_range, top, title, since, until, period, seeds, verdicts)
-    if path := optional_path(output, "--output"):
-        check_writable(path)
+    path = output_path(output, Kind.REPORT, force, topics, verdicts, lexicon, add_lexicon)
     figures = report_figures(call.unnumbered(), call.intake.source, Lexicons(lexicon, add_lexicon), settings)
     if path:
         with replacing(path) as file:
@@ -108,12 +110,16 @@ def report(
 
 
 def graph(
-    texts: Reviews, *, output: FilePath | None = None, text_field: Fields = (), lang: str | None = None
+    texts: Reviews,
+    *,
+    output: FilePath | None = None,
+    text_field: Fields = (),
+    lang: str | None = None,
+    force: bool = False,
 ) -> Records:
     """The links that pol-graph counts, each with `lang`, `first`, `second` and `count`. `output` is a graph file."""
     call = Call(texts, text_field, lang)
-    if path := optional_path(output, "--output"):
-        check_writable(path)
+    path = output_path(output, Kind.GRAPH, force)
     found = count_links(call.intake)
     if path:
         with replacing(path) as file:

@@ -54,6 +54,7 @@ class Call:
                 del record[_PLACE]
                 original = self.originals[places[-1]]
                 new_fields = self.intake.source.fields_of(record) if rewrites_text else ()
+                new_fields = tuple([name if name in record else name.partition(".")[0] for name in new_fields])
                 rewritten.update(new_fields)
                 name: str
                 for name in record:

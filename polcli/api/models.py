@@ -7,7 +7,8 @@ from polcli.learn.model import Model
 from polcli.learn.model_file import read_model, write_model
 from polcli.learn.predict import predict_block, source_for
 from polcli.records.atomic import replacing
-from polcli.settings import FilePath, path_of
+from polcli.records.outputs import check_output
+from polcli.settings import FilePath, Kind, path_of
 
 
 def checked_model(model: object) -> Model:
@@ -32,7 +33,8 @@ def load_model(path: FilePath) -> Model:
     return read_model(path_of(path, "--model"))
 
 
-def save_model(model: Model, path: FilePath) -> None:
+def save_model(model: Model, path: FilePath, *, force: bool = False) -> None:
     """Replaces the file only on success."""
-    with replacing(path_of(path, "--save-model")) as file:
+    check_output(file_path := path_of(path, "--save-model"), Kind.MODEL, force=force)
+    with replacing(file_path) as file:
         write_model(checked_model(model), file)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from polcli.api.call import Call, Fields, Records, Reviews
+from polcli.api.outputs import output_path
 from polcli.scorers.rules import Lexicons, score_block
 from polcli.scorers.teacher import teach as teaching
 from polcli.selection import rank as ranking
@@ -10,6 +11,7 @@ from polcli.selection import select as selecting
 from polcli.settings import (
     DEFAULT_TEACHER,
     FilePath,
+    Kind,
     Level,
     PageRank,
     Paths,
@@ -72,11 +74,13 @@ def ppr(
     add_lexicon: Paths = (),
     text_field: Fields = (),
     lang: str | None = None,
+    force: bool = False,
 ) -> Records:
     """Score by Polarity PageRank, as pol-ppr does. `words` is a file for the induced lexicon."""
     from polcli.scorers.graph import ppr as walking  # SciPy is slow to import
 
-    paths = paths_of(graph, "--graph"), optional_path(dictionary, "--dictionary"), optional_path(words, "--words")
+    induced = output_path(words, Kind.INDUCED, force, graph, dictionary, lexicon, add_lexicon)
+    paths = paths_of(graph, "--graph"), optional_path(dictionary, "--dictionary"), induced
     settings, lexicons = PageRank(paper, two_stage, *paths, damping), Lexicons(lexicon, add_lexicon)
     call = Call(reviews, text_field, lang)
     return call.results(walking.ppr(call.intake.blocks(), call.intake.source, lexicons, settings, _unsaid))

@@ -9,6 +9,7 @@ from polcli.cluster.connect import connect
 from polcli.learn.model import Model
 from polcli.learn.predict import source_for
 from polcli.learn.train import Trainer
+from polcli.records.texts import TextSource
 from polcli.scorers.rules import Lexicons
 from polcli.settings import FilePath, Paths, Selection, Training
 from polcli.text.intake import Intake
@@ -41,13 +42,15 @@ def label_shards(
     lexicon: Paths = (),
     add_lexicon: Paths = (),
     seed: int = 0,
+    force: bool = False,
 ) -> LabelledShards:
     """As pol-label --cluster."""
-    intake, notes = Intake((), text_source(text_field, lang)), list[str]()
+    intake, notes = Intake((), text_source(None, lang)), list[str]()
     settings = Training(labels=labels, gold_range=gold_range, three_way=three_way, seed=seed)
     lexicons = Lexicons(lexicon, add_lexicon)
     trainer = Trainer(intake.source, lexicons, settings, notes.append, Selection(ratio=ratio))
-    with connect(cluster, _urls(shards), str(output), intake, notes.append) as workers:
+    fields = text_source(text_field, None).fields
+    with connect(cluster, _urls(shards), str(output), intake, fields, notes.append, force) as workers:
         trained = workers.train(trainer)
         return LabelledShards(dict(workers.label(trained)), trained.model, notes)
 
@@ -61,8 +64,10 @@ def predict_shards(
     text_field: Fields = (),
     explain: bool = False,
     keep_tokens: bool = False,
+    force: bool = False,
 ) -> LabelledShards:
     """As pol-predict --cluster."""
-    intake, notes = Intake((), source_for(checked_model(model), text_source(text_field, None))), list[str]()
-    with connect(cluster, _urls(shards), str(output), intake, notes.append) as workers:
+    intake, notes = Intake((), source_for(checked_model(model), TextSource())), list[str]()
+    fields = text_source(text_field, None).fields
+    with connect(cluster, _urls(shards), str(output), intake, fields, notes.append, force) as workers:
         return LabelledShards(dict(workers.predict(model, explain, keep_tokens)), model, notes)

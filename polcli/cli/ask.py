@@ -15,10 +15,13 @@ from polcli.records.atomic import replacing
 from polcli.records.block import Block, Record, value_of
 from polcli.records.fields import MIXED, NEGATIVE, POSITIVE, VERDICT
 from polcli.records.jsonl import encode, parse_own
+from polcli.records.nested import has_field
+from polcli.records.outputs import stamp
 from polcli.records.tables.columns import text_columns
 from polcli.records.tables.exporter import TABLE_SUFFIXES, export
 from polcli.records.texts import TextSource, text_of
 from polcli.records.verdicts import SKIP
+from polcli.settings import Kind
 from polcli.text.markup import one_line
 
 _ANSWERS = {"p": POSITIVE, "n": NEGATIVE, "m": MIXED, "s": SKIP}
@@ -87,7 +90,7 @@ class Interview:
 
     def _show(self, record: Record, number: int) -> None:
         fields = self._source.fields_of(record)
-        if fields[-1] not in record:  # a spreadsheet has no note of them
+        if not any(has_field(record, field) for field in fields):  # a spreadsheet has no note of them
             fields = text_columns(self._sample, str(self._path))
         width, lines = min(shutil.get_terminal_size().columns, _WIDEST), ["", f"{number} of {len(self._sample)}"]
         for field in fields:
@@ -100,6 +103,7 @@ class Interview:
         if self._path.suffix.lower() in TABLE_SUFFIXES:
             copy = Block(parse_own(data), str(self._path), range(1, len(self._sample) + 1))
             export([copy], self._path, None, lambda note: None)
+            stamp(self._path, Kind.SAMPLE)  # so that no export replaces it
         else:
             with replacing(self._path) as file:
                 file.write(data)

@@ -7,7 +7,7 @@ from typer import Option
 from polcli.cli import options as o
 from polcli.cli.command import as_command
 from polcli.errors import UsageError
-from polcli.settings import Auditing
+from polcli.settings import Auditing, Kind
 
 
 @as_command("pol-audit")
@@ -21,6 +21,7 @@ def command(
         Option(
             metavar="FILE", help="Ask for each verdict in the terminal, and keep them in FILE. Run it again to go on."
         ),
+        Kind.SAMPLE,
     ] = None,
     verdicts: o.Verdicts = None,
     seed: o.Seed = 0,
@@ -53,9 +54,8 @@ def command(
             Interview(ask, [row.record for row in earlier], text_source(text_field, lang), quiet).run(keys)
             return
         with Job(files, text_field, lang, skip_bad, quiet or bool(ask), gives_labels=False) as job:
-            path = ask and job.checked_output(ask)
             sample = draw_sample(job.intake, settings, earlier, job.say)
-            if not path:
+            if not ask:
                 job.write([Block(sample, "<sample>", range(1, len(sample) + 1))])
-        if path:
-            Interview(path, sample, job.source, quiet).run(keys)
+        if ask:
+            Interview(ask, sample, job.source, quiet).run(keys)

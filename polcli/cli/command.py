@@ -16,7 +16,8 @@ import typer
 
 from polcli import __version__
 from polcli.cli.arguments import convert_quickly
-from polcli.errors import STOP_SIGNALS, InputError, PolcliWarning, UpstreamError, UsageError
+from polcli.cli.guard import guarded
+from polcli.errors import STOP_SIGNALS, InputError, OutputIsInputError, PolcliWarning, UpstreamError, UsageError
 
 BAD_DATA = 1
 BAD_CALL = 2
@@ -72,9 +73,9 @@ class Output:
 class Command:
     def __init__(self, name: str, function: Callable[..., None], writes_records: bool) -> None:
         self.name = name
-        self._function, self.writes_records = function, writes_records
+        self._function, self.writes_records = guarded(function), writes_records
         self.app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-        self.app.command(name, context_settings={"help_option_names": ["-h", "--help"]})(function)
+        self.app.command(name, context_settings={"help_option_names": ["-h", "--help"]})(self._function)
 
     def __call__(self) -> None:
         _set_up_process()
@@ -90,6 +91,7 @@ class Command:
         except UpstreamError as error:
             self._fail("stopped, since an earlier command failed", BAD_DATA, str(error))
         except (InputError, UsageError) as error:
+            self.writes_records &= not isinstance(error, OutputIsInputError)
             self._fail(str(error), BAD_CALL if isinstance(error, UsageError) else BAD_DATA)
         except typer.TyperException as error:
             self._fail(f"{_usage_message(error)} See {self.name} --help.", BAD_CALL)

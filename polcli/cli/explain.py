@@ -6,6 +6,7 @@ from typer import Option
 from polcli.cli import options as o
 from polcli.cli.command import as_command
 from polcli.errors import UsageError
+from polcli.settings import Kind
 
 
 @as_command("pol-explain")
@@ -18,6 +19,7 @@ def command(
     words: Annotated[
         Path | None,
         Option(metavar="FILE", help="Also write the missing and opposite phrases as a lexicon for --add-lexicon."),
+        Kind.PHRASES,
     ] = None,
     lexicon: o.LexiconPaths = None,
     add_lexicon: o.AddLexiconPaths = None,
@@ -45,6 +47,6 @@ def command(
         raise UsageError("--model reads no records. Give either a model or files.")
     with Job([model] if model else files, text_field, lang, skip_bad, quiet) as job:
         subject = read_model(model) if model else job.intake
-        rows = explain(subject, Lexicons(lexicon, add_lexicon), top, words and job.checked_output(words))
+        rows = explain(subject, Lexicons(lexicon, add_lexicon), top, words)
         job.say(f"{len(rows):,} phrases, {sum(row['lexicon'] != AGREES for row in rows):,} of them new to the lexicon")
         job.send(encode(rows))

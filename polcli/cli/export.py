@@ -6,6 +6,7 @@ from typer import Option
 
 from polcli.cli import options as o
 from polcli.cli.command import as_command, printable
+from polcli.settings import Kind
 
 
 @as_command("pol-export", writes_records=False)
@@ -13,7 +14,13 @@ def command(
     files: o.Files = None,
     output: Annotated[
         Path | None,
-        Option("--output", "-o", metavar="FILE", help="Replace FILE, only on success. A name in .xlsx chooses xlsx."),
+        Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Replace FILE, only on success. .tsv, .xlsx or .parquet chooses the format.",
+        ),
+        Kind.TABLE,
     ] = None,
     delimiter: Annotated[
         str | None, Option(metavar="CHAR", help="What separates the cells of CSV. Default: a comma, or tab for .tsv.")
@@ -21,7 +28,7 @@ def command(
     skip_bad: o.SkipBad = None,
     quiet: o.Quiet = False,
 ) -> None:
-    """Turn JSONL into CSV or xlsx for a spreadsheet.
+    """Turn JSONL into CSV, xlsx or Parquet.
 
     Your columns come first, then the pol_ columns. A review that looks like a formula stays text. Only xlsx keeps Excel
     from altering ids such as 007. If an earlier command failed, nothing is written.
@@ -36,7 +43,7 @@ def command(
         def send(chunk: bytes) -> None:
             job.send(_for_terminal(chunk) if os.isatty(1) else chunk)
 
-        export(job.intake.blocks(), job.checked_output(output) if output else send, delimiter, job.say)
+        export(job.intake.blocks(), output or send, delimiter, job.say)
 
 
 def _for_terminal(chunk: bytes) -> bytes:

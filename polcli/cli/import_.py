@@ -14,14 +14,14 @@ def command(
 ) -> None:
     """Turn a spreadsheet or another export into JSONL.
 
-    Reads CSV, TSV, xlsx, a JSON array, JSONL, lines of text, or a folder of text files. Without --text-field it takes
-    the column that plainly holds the reviews, after their title, and says which. The other commands then need no flag.
+    Reads CSV, TSV, xlsx, xls, ods, Parquet, JSON, JSONL, lines of text, a zip of those, or a folder of text files.
+    Without --text-field it takes the columns that plainly hold the reviews, after their title, and says which. Every
+    other command reads the same files; this one shows what they see.
 
     Example: pol-import reviews.xlsx | pol-score
     """
     from polcli.cli.job import Job
-    from polcli.records.tables.importer import import_lines
 
-    with Job(files, lang=lang, skip_bad=skip_bad, quiet=quiet, reads_text=False, gives_labels=False) as job:
-        job.read_from(import_lines(files, text_field, encoding, delimiter, job.say))
+    with Job(files, text_field, lang, skip_bad, quiet, reads_text=False, gives_labels=False) as job:
+        job.read_exports(encoding, delimiter)
         job.write(job.intake.blocks())

@@ -3,7 +3,8 @@
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -12,34 +13,20 @@ import typer
 
 from polcli.cli.command import Output, printable
 from polcli.cli.progress import Progress
-from polcli.errors import InputError, UsageError
-from polcli.records.atomic import check_not_input
-from polcli.records.block import Block, is_nested
+from polcli.errors import UsageError
+from polcli.records.block import Block
 from polcli.records.fields import LABEL, MIXED, NEGATIVE, POSITIVE
-from polcli.records.jsonl import Lines, encode, parse
-from polcli.records.sources import STDIN, read_lines
+from polcli.records.jsonl import Lines, encode
+from polcli.records.sources import STDIN
+from polcli.records.tables.formats import Hints
+from polcli.records.tables.importer import Importer
 from polcli.records.texts import TextSource
 from polcli.records.workers import Piece, Result, ordered_map
 from polcli.text.intake import Intake
 from polcli.text.reader import text_source
 
 _Encoded = tuple[bytes, Counter[str | None]]
-_EXPORT_SUFFIXES = (".csv", ".tsv", ".xlsx", ".gz")
 _MOST_HELD_BYTES = 8 << 20
-
-
-def _holds_reviews(path: Path) -> bool:
-    """Someone who forgets an option's own file name gives it their first input instead."""
-    if not (path.is_file() and path.stat().st_size):
-        return False
-    if path.suffix.lower() in _EXPORT_SUFFIXES:
-        return True
-    with path.open("rb") as file:
-        first = Lines(file.readline(_MOST_HELD_BYTES), str(path))
-    with suppress(InputError):
-        # A skipped line may be valid JSON too, if its text is a list.
-        return any(not any(map(is_nested, record.values())) for record in parse(first).records)
-    return False
 
 
 class Job:
@@ -65,10 +52,19 @@ class Job:
         self.labels: Counter[str | None] = Counter()
         self._notes: list[str] = []
         self._progress = Progress(self._name, self.files, quiet)
-        if skip_bad and _holds_reviews(self.checked_output(skip_bad)):
-            raise UsageError(f"--skip-bad {skip_bad}: that file holds data. Name a file for the bad lines.")
-        self.intake = Intake((), text_source(text_field, lang), reads_text, skip_bad, jobs)
-        self.read_from(read_lines(self.files))
+        self.intake = Intake((), text_source(None, lang), reads_text, skip_bad, jobs)
+        hints = Hints(tuple(text_field or ()), say=cache(self.say), jsonl_is_utf8=True)
+        self.importer = Importer(hints, finds_text=reads_text)
+        self.read_from(self._imported())
+
+    def _imported(self) -> Iterator[Lines]:
+        """With the importer and the source as they are when the reading starts."""
+        yield from replace(self.importer, preferred=self.source.default_fields).read(self.files)
+
+    def read_exports(self, encoding: str | None, delimiter: str | None) -> None:
+        """For a command that has these options. It takes JSONL in any encoding too."""
+        hints = replace(self.importer.hints, encoding=encoding, delimiter=delimiter, jsonl_is_utf8=False)
+        self.importer = Importer(hints)
 
     @property
     def source(self) -> TextSource:
@@ -91,15 +87,6 @@ class Job:
         if error is None and not self._quiet and (summary := self._summary()):
             typer.echo(printable(f"{self._name}: {summary}"), err=True)
         return isinstance(error, BrokenPipeError)  # the reader has all that it wants
-
-    def checked_output(self, path: Path) -> Path:
-        check_not_input(path, self.files)
-        return path
-
-    def checked_model_path(self, path: Path | None) -> Path | None:
-        if path and _holds_reviews(self.checked_output(path)):
-            raise UsageError(f"--save-model {path}: that file holds data, which would be lost. Name the model's file.")
-        return path
 
     def say(self, note: str) -> None:
         self._notes.append(note)

@@ -1,7 +1,4 @@
 from pathlib import Path
-from typing import Annotated
-
-from typer import Option
 
 from polcli.cli import options as o
 from polcli.cli.command import as_command
@@ -21,10 +18,8 @@ def command(
     lexicon: o.LexiconPaths = None,
     add_lexicon: o.AddLexiconPaths = None,
     dictionary: o.Dictionary = None,
-    teacher: Annotated[
-        str | None, Option(metavar="NAME_OR_FOLDER", help="Also learn from this pretrained model, as with pol-teach.")
-    ] = None,
-    budget: Annotated[int | None, Option(metavar="N", help="With --teacher: it reads only N texts.")] = None,
+    teacher: o.Teacher = None,
+    budget: o.Budget = None,
     seed: o.Seed = 0,
     cluster: o.ClusterAddress = None,
     output: o.OutputFolder = None,
@@ -35,14 +30,14 @@ def command(
     skip_bad: o.SkipBad = None,
     jobs: o.Jobs = 1,
     quiet: o.Quiet = False,
+    force: bool = False,
 ) -> None:
     """Label a collection of reviews, with no labelled data.
 
-    Does the whole job in one process, with the same labels as pol-import | pol-score | pol-select | pol-train. Reads
-    CSV, TSV, xlsx, JSON, JSONL, lines of text, or a folder of text files. The summary gives the estimated share of
-    positives with its interval, and with --verdicts the accuracy too. Copies count once, and a footer that many reviews
-    share is left out. With --dictionary, pol-ppr is the scorer. With fewer than 50 scored reviews and no labels, it
-    gives the rules' labels and replaces no model.
+    Does the whole job in one process, with the same labels as pol-score | pol-select | pol-train. The summary gives the
+    estimated share of positives with its interval, and with --verdicts the accuracy too. Copies count once, and a
+    footer that many reviews share is left out. With --dictionary, pol-ppr is the scorer. With fewer than 50 scored
+    reviews and no labels, it gives the rules' labels and replaces no model.
 
     Example: pol-label reviews.csv --save-model shop.model > labelled.jsonl
     """
@@ -51,24 +46,22 @@ def command(
     from polcli.cluster.connect import connect
     from polcli.learn.corpus import Corpus
     from polcli.learn.label import Bootstrap
-    from polcli.records.tables.importer import import_lines
     from polcli.scorers.rules import Lexicons
 
     is_sharded = bool(cluster or output)
     training = Training(labels=labels, gold_range=gold_range, three_way=three_way, seed=seed, verdicts=verdicts)
     settings = training, Selection(ratio=ratio), Labelling(dictionary, teacher, budget)
     if is_sharded and (teacher or dictionary or verdicts or encoding or delimiter):
-        refused = "--cluster takes JSONL and no --teacher, --dictionary or --verdicts"
+        refused = "--cluster takes no --teacher, --dictionary, --verdicts, --encoding or --delimiter"
         raise UsageError(f"{refused}. Train locally, then use pol-predict.")
     paths = list(map(Path, files or ()))
-    with Job(paths, text_field if is_sharded else None, lang, skip_bad, quiet, jobs) as job:
+    with Job(paths, text_field, lang, skip_bad, quiet, jobs) as job:
         bootstrap = Bootstrap(job.source, Lexicons(lexicon, add_lexicon), *settings, job.say)
-        model_path = job.checked_model_path(save_model)
         if is_sharded:
-            with connect(cluster, files or (), output, job.intake, job.say) as workers:
+            with connect(cluster, files or (), output, job.intake, text_field, job.say, force) as workers:
                 trained = workers.train(bootstrap.trainer)
-                save_after(lambda: job.labels.update(workers.label(trained)), trained, model_path, job)
+                save_after(lambda: job.labels.update(workers.label(trained)), trained, save_model, job)
         else:
-            job.read_from(import_lines(paths, text_field, encoding, delimiter, job.say))
+            job.read_exports(encoding, delimiter)
             with Corpus(bootstrap.trainer.surveyor) as corpus:
-                write_trained(job, bootstrap.run(job.intake, corpus), corpus, model_path)
+                write_trained(job, bootstrap.run(job.intake, corpus), corpus, save_model)

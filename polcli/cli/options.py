@@ -5,19 +5,26 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-Files = Annotated[list[Path] | None, Argument(metavar="FILE", help="Input files, also .gz. Default: standard input.")]
+from polcli.settings import Kind
+
+Files = Annotated[
+    list[Path] | None,
+    Argument(metavar="FILE", help="Files of any kind that pol-import reads. Default: standard input."),
+]
 TextField = Annotated[
     list[str] | None,
     Option(
         "--text-field",
         metavar="FIELD",
-        help="The field with the text; repeat it to join a title and a body. "
-        "Default: text, or the one that pol-import or pol-label finds.",
+        help="The field with the text, or a dotted path such as review.text. Repeat it to join a title and a body, "
+        "or pros and cons. Default: found by name and content.",
     ),
 ]
 Lang = Annotated[str | None, Option("--lang", metavar="CODE", help="The language: en (default), de, es or fr.")]
 SkipBad = Annotated[
-    Path | None, Option("--skip-bad", metavar="FILE", help="Go on after a bad line, and add it to FILE unchanged.")
+    Path | None,
+    Option("--skip-bad", metavar="FILE", help="Go on after a bad line, and add it to FILE unchanged."),
+    Kind.BAD_LINES,
 ]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="No progress and no summary.")]
 Jobs = Annotated[int, Option("--jobs", "-j", metavar="N", help="How many processes may work on records.")]
@@ -68,7 +75,9 @@ Ratio = Annotated[
     ),
 ]
 SaveModel = Annotated[
-    Path | None, Option("--save-model", metavar="FILE", help="Write the model, replacing FILE only on success.")
+    Path | None,
+    Option("--save-model", metavar="FILE", help="Write the model, replacing FILE only on success."),
+    Kind.MODEL,
 ]
 ThreeWay = Annotated[bool, Option("--three-way", help="Label reviews that lean neither way as mixed.")]
 Seed = Annotated[int, Option("--seed", metavar="N", help="Seeds the folds and the sample.")]
@@ -76,10 +85,13 @@ KeepTokens = Annotated[bool, Option("--keep-tokens", help="Keep pol_tokens and p
 # Strings, since a Path would spoil the // of a URL.
 Shards = Annotated[
     list[str] | None,
-    Argument(metavar="FILE", help="Input files, also .gz; with --cluster, also URLs. Default: standard input."),
+    Argument(
+        metavar="FILE",
+        help="Files of any kind that pol-import reads; with --cluster, also URLs. Default: standard input.",
+    ),
 ]
 ClusterAddress = Annotated[
-    str | None, Option("--cluster", metavar="ADDRESS", help="Have this Dask scheduler's workers do the JSONL files.")
+    str | None, Option("--cluster", metavar="ADDRESS", help="Have this Dask scheduler's workers do the files.")
 ]
 OutputFolder = Annotated[
     str | None, Option("--output", metavar="FOLDER", help="With --cluster: the folder or URL for the labelled files.")
@@ -101,3 +113,18 @@ Dictionary = Annotated[
         "that language. --lexicon is then English, and gives the only seeds.",
     ),
 ]
+ReportBy = Annotated[
+    list[str] | None, Option("--by", metavar="FIELD", help="Also give figures for each value; may be repeated.")
+]
+Date = Annotated[str | None, Option(metavar="FIELD", help="Show trends and changes, by this field's dates.")]
+DateFormat = Annotated[
+    str | None, Option(metavar="FORMAT", help="How the dates are written, in strptime's codes, such as %d/%m/%Y.")
+]
+Period = Annotated[
+    str | None, Option(metavar="UNIT", help="day, week, month, quarter or year. Default: the finest that fits.")
+]
+Title = Annotated[str, Option(metavar="TEXT", help="The page's heading.")]
+Teacher = Annotated[
+    str | None, Option(metavar="NAME_OR_FOLDER", help="Also learn from this pretrained model, as with pol-teach.")
+]
+Budget = Annotated[int | None, Option(metavar="N", help="With --teacher: it reads only N texts.")]

@@ -5,7 +5,7 @@ from typer import Option
 
 from polcli.cli import options as o
 from polcli.cli.command import as_command
-from polcli.settings import DAMPING, PAPER_DAMPING, PageRank
+from polcli.settings import DAMPING, PAPER_DAMPING, Kind, PageRank
 
 
 @as_command("pol-ppr")
@@ -23,7 +23,9 @@ def command(
     ] = None,
     dictionary: o.Dictionary = None,
     words: Annotated[
-        Path | None, Option(metavar="FILE", help="Write the induced lexicon, in the form that --lexicon reads.")
+        Path | None,
+        Option(metavar="FILE", help="Write the induced lexicon, in the form that --lexicon reads."),
+        Kind.INDUCED,
     ] = None,
     damping: Annotated[
         float | None,
@@ -52,7 +54,5 @@ def command(
     from polcli.scorers.rules import Lexicons
 
     with Job(files, text_field, lang, skip_bad, quiet, jobs) as job:
-        settings = PageRank(
-            paper, two_stage, tuple(graph or ()), dictionary, words and job.checked_output(words), damping
-        )
+        settings = PageRank(paper, two_stage, tuple(graph or ()), dictionary, words, damping)
         job.write(ppr(job.intake.blocks(), job.source, Lexicons(lexicon, add_lexicon), settings, job.say))

@@ -19,6 +19,7 @@ def command(
     skip_bad: o.SkipBad = None,
     jobs: o.Jobs = 1,
     quiet: o.Quiet = False,
+    force: bool = False,
 ) -> None:
     """Label new records with a saved model, as they arrive.
 
@@ -38,7 +39,7 @@ def command(
     with Job(list(map(Path, files or ())), text_field, None, skip_bad, quiet, jobs) as job:
         job.intake.source = source_for(loaded, job.source)
         if cluster or output:
-            with connect(cluster, files or (), output, job.intake, job.say) as workers:
+            with connect(cluster, files or (), output, job.intake, text_field, job.say, force) as workers:
                 job.labels += workers.predict(loaded, explain, keep_tokens)
         else:
             watch = Watch(loaded)

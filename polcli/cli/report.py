@@ -7,28 +7,22 @@ from typer import Option
 from polcli.cli import options as o
 from polcli.cli.command import as_command
 from polcli.errors import UsageError
-from polcli.settings import Reporting
+from polcli.settings import Kind, Reporting
 
 
 @as_command("pol-report", writes_records=False)
 def command(
     files: o.Files = None,
-    by: Annotated[
-        list[str] | None, Option("--by", metavar="FIELD", help="Also give figures for each value; may be repeated.")
-    ] = None,
-    date: Annotated[str | None, Option(metavar="FIELD", help="Show trends and changes, by this field's dates.")] = None,
-    date_format: Annotated[
-        str | None, Option(metavar="FORMAT", help="How the dates are written, in strptime's codes, such as %d/%m/%Y.")
-    ] = None,
+    by: o.ReportBy = None,
+    date: o.Date = None,
+    date_format: o.DateFormat = None,
     since: Annotated[
         str | None, Option(metavar="DATE", help="Leave out reviews before this day, month or year, such as 2024-03.")
     ] = None,
     until: Annotated[
         str | None, Option(metavar="DATE", help="Leave out reviews after this day, month or year.")
     ] = None,
-    period: Annotated[
-        str | None, Option(metavar="UNIT", help="day, week, month, quarter or year. Default: the finest that fits.")
-    ] = None,
+    period: o.Period = None,
     topics: o.TopicFile = None,
     verdicts: o.Verdicts = None,
     gold: Annotated[
@@ -42,10 +36,12 @@ def command(
     top: Annotated[
         int, Option(metavar="N", help="How many complaints, praises and uncertain reviews to show.")
     ] = Reporting.top,
-    title: Annotated[str, Option(metavar="TEXT", help="The page's heading.")] = Reporting.title,
+    title: o.Title = Reporting.title,
     as_json: Annotated[bool, Option("--json", help="Write the figures as one line of JSON, and no page.")] = False,
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="Write here, replacing FILE only on success.")
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="Write here, replacing FILE only on success."),
+        Kind.REPORT,
     ] = None,
     lexicon: o.LexiconPaths = None,
     add_lexicon: o.AddLexiconPaths = None,
@@ -73,8 +69,6 @@ def command(
     if os.isatty(1) and not (output or as_json):
         raise UsageError("the page is HTML, for a browser. Add --output report.html, or --json.")
     with Job(files, text_field, lang, skip_bad, quiet) as job:
-        if output:
-            job.checked_output(output)
         figures = report_figures(job.intake.blocks(), job.source, Lexicons(lexicon, add_lexicon), settings)
         data = encode_report(figures, settings, output, as_json)
         if output:

@@ -11,8 +11,16 @@ if TYPE_CHECKING:
     from polcli.cluster.driver import Cluster
 
 
-def connect(address: str | None, shards: Sequence[str], output: str | None, intake: Intake, say: Say) -> "Cluster":
-    """`intake` says how the shards are to be read."""
+def connect(
+    address: str | None,
+    shards: Sequence[str],
+    output: str | None,
+    intake: Intake,
+    text_fields: Sequence[str] | None,
+    say: Say,
+    force: bool,
+) -> "Cluster":
+    """`intake` and `text_fields` say how the shards are to be read."""
     if not address:
         raise UsageError("--output is the folder for a run with --cluster. To write one file, use > FILE.")
     if not (shards and output):
@@ -21,6 +29,7 @@ def connect(address: str | None, shards: Sequence[str], output: str | None, inta
         raise UsageError("--skip-bad doesn't work with --cluster. Pass the shards through pol-import --skip-bad first.")
     try:
         from polcli.cluster.driver import Cluster
+        from polcli.cluster.shards import find_shards
     except ImportError:
         raise UsageError('--cluster needs Dask. Install it from the checkout with: pip install ".[cluster]"') from None
-    return Cluster(address, shards, output, intake.source, say)
+    return Cluster(address, find_shards(shards, output, tuple(text_fields or ()), force), intake.source, say)

@@ -1,19 +1,16 @@
-"""Hand shards to a Dask scheduler, which retries those of a worker that dies."""
+"""Label shards on a cluster: the steps of a local run, each as a task for every shard."""
 
-import logging
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from io import BytesIO
 from itertools import chain, pairwise
 from typing import Any, Self
 
 import numpy as np
-from distributed import Client, KilledWorker
 
 from polcli.arrays import Ints, offsets
 from polcli.cluster import tasks
-from polcli.cluster.shards import Labels, find_shards, remove_drafts
-from polcli.errors import InputError
+from polcli.cluster.scheduler import Scheduler
+from polcli.cluster.shards import Labels, Shard, remove_drafts
 from polcli.learn.digest import Digest
 from polcli.learn.drift import Usage, Watch
 from polcli.learn.model import Model
@@ -25,39 +22,23 @@ from polcli.records.block import Block, Say
 from polcli.records.spool import Packed, places_within
 from polcli.records.texts import TextSource
 
-_PATIENCE_SECONDS = 15
-
 
 class Cluster:
-    def __init__(self, address: str, patterns: Sequence[str], output: str, text: TextSource, say: Say) -> None:
-        self._shards = find_shards(patterns, output)
-        self._text, self._say = text, say
+    def __init__(self, address: str, shards: list[Shard], text: TextSource, say: Say) -> None:
+        self._shards, self._text, self._say = shards, text, say
         self._bounds: list[tuple[int, int]] = []  # each shard's places in the collection
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
-        try:
-            self._client: Any = Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
-        except (OSError, ValueError):
-            raise InputError(f"no Dask scheduler answers at {address}. Start one with `dask scheduler`.") from None
+        self._scheduler = Scheduler(address)
+        self._run = self._scheduler.run
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._client.close()
-
-    def _run(self, task: Callable[..., Any], calls: Sequence[tuple[Any, ...]]) -> Iterator[Any]:
-        futures = [self._client.submit(task, *arguments, pure=False) for arguments in calls]
-        for future, (shard, *_) in zip(futures, calls, strict=True):
-            try:
-                yield future.result()
-            except KilledWorker:
-                raise InputError(f"{shard.source}: every worker that took it died. Give them more memory.") from None
+        self._scheduler.close()
 
     def _send(self, model: Model) -> Any:
-        """Once, as a task and not scattered data, so that the scheduler can restore it if its holders die."""
         write_model(model, data := BytesIO())
-        with warnings.catch_warnings(action="ignore"):  # of a large graph
-            return self._client.submit(bytes, data.getvalue(), pure=False)
+        return self._scheduler.send(data.getvalue())
 
     def _write(
         self,

@@ -1,15 +1,18 @@
 """What a worker does with one shard. These are the steps of a local run, on the same blocks."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from hashlib import sha256
 from io import BytesIO
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from polcli import __version__
 from polcli.arrays import Floats, Ints
-from polcli.cluster.shards import Labels, Shard
+from polcli.cluster.shards import Labels, Shard, shown_url
+from polcli.errors import InputError
 from polcli.learn.digest import Digest
 from polcli.learn.drift import Usage
 from polcli.learn.model_file import parse_model
@@ -19,7 +22,9 @@ from polcli.learn.survey import Measures, Surveyor
 from polcli.records.block import Block
 from polcli.records.spool import Packed, places_within
 from polcli.records.texts import TextSource
+from polcli.records.workers import Result
 
+_PAUSES = (0.5, 2.0, 5.0)  # in seconds
 _WATCHED_BLOCKS = 2  # of each shard
 
 
@@ -27,6 +32,20 @@ class Written(NamedTuple):
     labels: Labels
     is_new: bool
     usages: list[Usage]
+
+
+def attempt(version: str, task: Callable[..., Result], shard: Shard, *arguments: Any) -> Result:
+    """Storage fails now and then, so a task is tried again. A worker may have joined since the check of versions."""
+    if version != __version__:
+        raise InputError(f"a worker has polcli {__version__}. Install {version} there, as here.")
+    for pause in _PAUSES:
+        with suppress(OSError):
+            return task(shard, *arguments)
+        time.sleep(pause)
+    try:
+        return task(shard, *arguments)
+    except OSError as error:
+        raise InputError(f"{shown_url(shard.source)}: {error}. Check the storage, and run this again.") from None
 
 
 def _recipe(model: bytes, *settings: object) -> str:

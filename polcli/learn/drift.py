@@ -1,12 +1,11 @@
 """Notice that a batch is unlike what a model learned from, by how many of their texts hold each word."""
 
-import warnings
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from polcli.arrays import Floats, Ints, spans
-from polcli.errors import PolcliWarning
+from polcli.errors import warn
 from polcli.learn.model import Model, Reading
 
 FEWEST_TEXTS = 30
@@ -36,8 +35,8 @@ class Usage(NamedTuple):
 class Watch:
     """It warns at most once: as soon as it is plain, since a stream may never end."""
 
-    def __init__(self, model: Model) -> None:
-        self._model = model
+    def __init__(self, model: Model, remedy: str = "Make a model for them with pol-label.") -> None:
+        self._model, self._remedy = model, remedy
         self._held: list[Usage] = []
         self._next_look = 100
         self.warning: str | None = None
@@ -67,9 +66,9 @@ class Watch:
             named = ", and ".join(form.format(self._named(words, uses)) for form, uses in sides if uses.any())
             self.warning = (
                 f"these reviews are unlike those that the model learned from (they have {named or 'other words'}), "
-                "so its labels may be wrong. Make a model for them with pol-label."
+                f"so its labels may be wrong. {self._remedy}"
             )
-            warnings.warn(self.warning, PolcliWarning, stacklevel=3)
+            warn(self.warning)
 
     def _named(self, words: Ints, uses: Floats) -> str:
         telling = uses * self._model.idf[words]  # not "the"

@@ -11,7 +11,7 @@ from pathlib import Path
 from polcli.errors import InputError
 from polcli.lexicon.entries import ROLE_NAMES, Entry, Lexicon, Role, Strength
 from polcli.records.block import shown
-from polcli.records.encoding import read_text
+from polcli.records.encoding import UTF8, read_text
 from polcli.settings import lexicon_folder
 from polcli.text.language import Language
 from polcli.text.tagger import TAGS, Tag, tag_set
@@ -61,7 +61,8 @@ def read_lexicon(path: Path, language: Language) -> Lexicon:
 
 def numbered_lines(path: Path) -> list[Line]:
     """Those that are not blank."""
-    name, numbered = str(path), enumerate(read_text(path).splitlines(), 1)
+    encoding = UTF8 if path.is_relative_to(lexicon_folder()) else None
+    name, numbered = str(path), enumerate(read_text(path, encoding).splitlines(), 1)
     return [(f"{name}:{number}", line) for number, line in numbered if line.strip("\t ,;")]
 
 

@@ -18,7 +18,7 @@ Ranges = tuple[Ints, Ints]
 
 # These say which opinion counts most for the review as a whole, and each has its own target here.
 _OF_THE_WHOLE = {"concession", "before-contrast", "after-contrast", "exclamation", "conclusion", "opening", "verdict"}
-_OF_THE_WHOLE |= {"narration", "middle", "repeat"}
+_OF_THE_WHOLE |= {"narration", "middle", "repeat", "wrong-side", "pros-and-cons"}
 _BEFORE_A_VERB = Part.PERSON | Part.IT | Part.THEY | Part.NOUN
 
 

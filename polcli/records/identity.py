@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from polcli.records.block import Record, is_missing, value_of
 
-_ID = re.compile(r"(?i)(?:(?:review|ticket|response|comment|tweet)[ _.-]?)?id")
+_ID = re.compile(r"(?i)(?:(?:review|ticket|response|comment|tweet|feedback|recommendation)[ _.-]?)?(?:uu|gu)?id")
 
 
 @lru_cache(4096)
@@ -15,5 +15,6 @@ def names_an_id(name: str) -> bool:
 
 
 def id_of(record: Record) -> str | None:
-    values = (value_of(record, name) for name in record if names_an_id(name))
+    """The longest name says most plainly whose id it is."""
+    values = (value_of(record, name) for name in sorted(filter(names_an_id, record), key=len, reverse=True))
     return next((str(value) for value in values if not is_missing(value) and value != ""), None)

@@ -20,7 +20,7 @@ _DECODER = msgspec.json.Decoder(dict[str, msgspec.Raw])
 _ENCODER = msgspec.json.Encoder(enc_hook=str)
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_IMPORT = "Mend the line; or, if the whole file is CSV, text or a JSON array, read it with pol-import."
+_REMEDY = "Mend the line, or go on without it with --skip-bad FILE."
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ class Lines:
     source: str
     first: int = 1
     is_last_for_now: bool = False  # a pipe has gone quiet
+    text_fields: tuple[str, ...] = ()  # to be noted in the records
+    are_named: bool = False  # by the call, and not found
 
 
 def parse(lines: Lines, bad: list[RecordError] | None = None) -> Block:
@@ -87,7 +89,7 @@ def _parse_line(line: bytes) -> Record:
         _check_line(line, 0, len(line))
         return _DECODER.decode(line)
     except UnicodeDecodeError:
-        raise ValueError("not UTF-8 text. pol-import reads other encodings, and spreadsheets.") from None
+        raise ValueError("not UTF-8 text. Save the file as UTF-8, or give pol-import its --encoding.") from None
     except msgspec.DecodeError:
         return _parse_loosely(line.decode("utf-8-sig"))
 
@@ -115,12 +117,12 @@ def _check_line(data: bytes, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -
 def _parse_loosely(line: str) -> Record:
     """Read what Python programs write though JSON forbids it: NaN, which becomes null, and half an emoji."""
     if not line.lstrip().startswith("{"):
-        raise ValueError(f"not a JSON object, which JSONL has on each line. {_IMPORT}")
+        raise ValueError(f"not a JSON object, which JSONL has on each line. {_REMEDY}")
     try:
         record = loads_exactly(line)
     except json.JSONDecodeError as error:
         cause = f"broken JSON at column {error.colno}: {error.msg.removesuffix(' at')}"
-        raise ValueError(f"{cause}. Mend the line, or go on without it with --skip-bad FILE.") from None
+        raise ValueError(f"{cause}. {_REMEDY}") from None
     return {name: msgspec.Raw(_encode_loosely(value)) for name, value in record.items()}
 
 

@@ -1,32 +1,44 @@
 """Read files or standard input, a few whole lines at a time."""
 
+import bz2
 import gzip
+import lzma
+import re
 import select
 import sys
 import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from io import BufferedIOBase
 from itertools import pairwise
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
+import msgspec
 import numpy as np
 
 from polcli.errors import InputError
+from polcli.records.fields import PREFIX
 from polcli.records.jsonl import Lines
 
 STDIN = Path("-")
 BLOCK_BYTES = 2 << 20
 BLOCK_LINES = 20_000  # tiny records take far more memory than their bytes
 MOST_RECORD_BYTES = 16 << 20
-# Tokens and tags can take eight times the bytes of their text, and pol-tag's output must be readable.
+COMPRESSIONS: dict[str, Callable[[Path], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+# These fields of ours can take eight times the bytes of their text, and what we write must be readable.
+_BULKY_FIELD = re.compile(rb'"pol_(?:tokens|tags|aspects|evidence)": ?\[')
 _MOST_TAGGED_RECORD_BYTES = 10 * MOST_RECORD_BYTES
+_ROOM_FOR_OTHER_FIELDS = 1 << 16
 _PIPE_PATIENCE_SECONDS = 0.005
 
 
 def source_name(path: Path) -> str:
     return "<stdin>" if path == STDIN else str(path)
+
+
+def uncompressed_name(name: str) -> str:
+    return name.rpartition(".")[0] if Path(name).suffix.lower() in COMPRESSIONS else name
 
 
 @contextmanager
@@ -35,7 +47,8 @@ def opened(path: Path) -> Iterator[BufferedIOBase]:
         if path == STDIN:
             yield cast(BufferedIOBase, sys.stdin.buffer)
         else:
-            with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            decompress = COMPRESSIONS.get(path.suffix.lower())
+            with decompress(path) if decompress else path.open("rb") as file:
                 yield file
 
 
@@ -43,36 +56,53 @@ def opened(path: Path) -> Iterator[BufferedIOBase]:
 def reporting_read_errors(path: str) -> Iterator[None]:
     try:
         yield
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"{path}: cut off, or not gzip ({error}). Get the file again.") from None
     except FileNotFoundError:
         raise InputError(f"{path}: no such file. Check the path.") from None
     except IsADirectoryError:
-        raise InputError(f"{path}: is a folder. Name its files, or read a folder of texts with pol-import.") from None
+        raise InputError(f"{path}: is a folder. Name a file.") from None
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        if isinstance(error, OSError) and not isinstance(error, gzip.BadGzipFile) and "Invalid data" not in str(error):
+            raise
+        raise InputError(f"{path}: cut off, or not compressed as its name says ({error}). Get it again.") from None
 
 
-def read_lines(paths: Sequence[Path]) -> Iterator[Lines]:
-    for path in paths or [STDIN]:
-        with opened(path) as file:
-            yield from cut_lines(file, source_name(path))
+def read_blocks(file: BufferedIOBase) -> Iterator[bytes]:
+    """Each ends with a line, unless that is very long. A pipe that has gone quiet gives what it has."""
+    partial = b""
+    while data := _read_available(file):
+        end = data.rfind(b"\n") + 1 or data.rfind(b"\r") + 1
+        if end or len(partial) >= BLOCK_BYTES:
+            yield b"".join([partial, memoryview(data)[: end or None]])
+            partial = data[end:] if end else b""
+        else:
+            partial += data
+    if partial:
+        yield partial
 
 
-def cut_lines(file: BufferedIOBase, source: str) -> Iterator[Lines]:
+def is_quiet(file: BufferedIOBase) -> bool:
+    return not file.seekable() and not _has_more(file)
+
+
+def cut_lines(blocks: Iterable[bytes], source: str, is_quiet: Callable[[], bool] = bool) -> Iterator[Lines]:
     number = 1
     partial = bytearray()
-    while data := _read_available(file):
+    for data in blocks:
         end = data.rfind(b"\n") + 1
-        _check_length(partial, data.find(b"\n") if end else len(data), f"{source}:{number}")
+        if len(partial) + (data.find(b"\n") if end else len(data)) > MOST_RECORD_BYTES:
+            _check_long_line(partial, data.partition(b"\n")[0], bool(end), f"{source}:{number}")
         if end:
-            whole = b"".join([partial, memoryview(data)[:end]])
+            whole = data if end == len(data) and not partial else b"".join([partial, memoryview(data)[:end]])
             partial.clear()
-            is_last = not file.seekable() and not _has_more(file)
+            is_last = is_quiet()
             count = np.count_nonzero(np.frombuffer(whole, dtype=np.uint8) == ord("\n"))
             parts = [whole] if count <= BLOCK_LINES else _in_blocks(whole)
             for index, part in enumerate(parts):
                 yield Lines(part, source, number + index * BLOCK_LINES, is_last and part is parts[-1])
             number += int(count)
         partial += data[end:]
+    if len(partial) > MOST_RECORD_BYTES:
+        _check_long_line(partial, b"", True, f"{source}:{number}")
     if partial:
         yield Lines(bytes(partial), source, number)
 
@@ -82,14 +112,23 @@ def _in_blocks(data: bytes) -> list[bytes]:
     return [data[start:end] for start, end in pairwise([0, *line_ends[BLOCK_LINES - 1 : -1 : BLOCK_LINES], len(data)])]
 
 
-def _check_length(start: bytearray, more: int, place: str) -> None:
-    length = len(start) + more
-    # What polcli adds to a record does not count against the limit.
-    if length > MOST_RECORD_BYTES and (length > _MOST_TAGGED_RECORD_BYTES or b'"pol_' not in start):
-        raise InputError(
-            f"{place}: a line of more than {MOST_RECORD_BYTES >> 20} MB. "
-            "Shorten the record, or read a JSON array with pol-import."
-        )
+def too_long(place: str, what: str = "a record") -> InputError:
+    return InputError(f"{place}: {what} of more than {MOST_RECORD_BYTES >> 20} MB. Shorten it.")
+
+
+def _check_long_line(start: bytearray, more: bytes, is_whole: bool, place: str) -> None:
+    """What polcli adds to a record does not count against the limit."""
+    length, room = len(start) + len(more), MOST_RECORD_BYTES + _ROOM_FOR_OTHER_FIELDS
+    if length > _MOST_TAGGED_RECORD_BYTES or (length > room and not _BULKY_FIELD.search(start[:room] + more[:room])):
+        raise too_long(place, "a line")
+    if is_whole:
+        sizes = {"": length}
+        with suppress(msgspec.DecodeError, RecursionError):
+            fields = msgspec.json.decode(start + more, type=dict[str, msgspec.Raw])
+            sizes = {name: len(value) for name, value in fields.items()}
+        theirs = sum(size for name, size in sizes.items() if not name.startswith(PREFIX))
+        if theirs > MOST_RECORD_BYTES or length > max(10 * theirs, room):
+            raise too_long(place, "a line")
 
 
 def _has_more(pipe: BufferedIOBase) -> bool:

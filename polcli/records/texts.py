@@ -2,14 +2,27 @@
 """Where a record keeps its text, and in which language."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import cython
 
 from polcli.records.block import Block, Record, RecordError, decoded, is_missing, is_nested, value_of
 from polcli.records.fields import ASPECTS, DEFAULT_LANGUAGE, DEFAULT_TEXT_FIELDS, LANG, TAGS, TEXT_FIELD, TOKENS
+from polcli.records.headers import side_of
+from polcli.records.nested import ABSENT, has_field, look_up
 
 _BETWEEN_FIELDS = "\n\n"  # a blank line ends a sentence, so a title stands apart from its body
+# In a review with pros and cons, each field ends in one of these instead, by its side. They read as spaces.
+SIDE_MARKS = {0: "\n\x1c", 1: "\n\x1d", -1: "\n\x1e"}
+
+
+@lru_cache(256)
+def _endings(fields: tuple[str, ...]) -> list[str]:
+    sides = list(map(side_of, fields)) if len(fields) > 1 else []
+    if {1, -1} <= set(sides):
+        return [SIDE_MARKS[side] for side in sides]
+    return [_BETWEEN_FIELDS] * (len(fields) - 1) + [""]
 
 
 @dataclass(frozen=True)
@@ -27,7 +40,7 @@ class TextSource:
         if TEXT_FIELD in record:
             return _noted_fields(record)
         # A model's fields may be those of another kind of file. The last is the body, and a title alone won't do.
-        if self.default_fields[-1] in record or DEFAULT_TEXT_FIELDS[0] not in record:
+        if has_field(record, self.default_fields[-1]) or DEFAULT_TEXT_FIELDS[0] not in record:
             return self.default_fields
         return (*filter(record.__contains__, self.default_fields[:-1]), *DEFAULT_TEXT_FIELDS)
 
@@ -42,8 +55,7 @@ class TextSource:
             return
         for record in block.records:
             if self.fields and self.fields != _noted_fields(record):
-                record[TEXT_FIELD] = self.fields[0] if len(self.fields) == 1 else list(self.fields)
-                _forget_readings(record)
+                note_fields(record, self.fields)
             if self.lang not in (None, DEFAULT_LANGUAGE) and not value_of(record, LANG):
                 record[LANG] = self.lang
                 _forget_readings(record)
@@ -62,12 +74,13 @@ class TextSource:
         fields = self.fields_by_record(block)
         for index, record in enumerate(block.records):
             text = ""
-            for place, field in enumerate(fields[index]):
-                value = decoded(record.get(field))
+            own = fields[index]
+            for place, field in enumerate(own):
+                value = _value_at(record, field)
                 if type(value) is not str and is_nested(value):
                     cause = f'"{field}" is a list or an object, not text. Name a text field with --text-field.'
                     faults.append(block.error(index, cause))
-                text = text + _BETWEEN_FIELDS + _as_text(value) if place else _as_text(value)
+                text = text + _as_text(value) + _endings(own)[place] if len(own) > 1 else _as_text(value)
             texts.append(text)
         block.texts = texts
         return faults
@@ -101,8 +114,13 @@ class TextSource:
 
 
 def _noted_fields(record: Record) -> tuple[str, ...]:
-    noted = value_of(record, TEXT_FIELD) or list(DEFAULT_TEXT_FIELDS)
+    noted = decoded(record.get(TEXT_FIELD)) or list(DEFAULT_TEXT_FIELDS)
     return tuple(map(str, noted)) if isinstance(noted, list) else (str(noted),)
+
+
+def note_fields(record: Record, fields: tuple[str, ...]) -> None:
+    record[TEXT_FIELD] = fields[0] if len(fields) == 1 else list(fields)
+    _forget_readings(record)
 
 
 def _forget_readings(record: Record) -> None:
@@ -111,7 +129,15 @@ def _forget_readings(record: Record) -> None:
 
 
 def text_of(record: Record, field: str) -> str:
-    return _as_text(value_of(record, field))
+    return _as_text(_value_at(record, field))
+
+
+@cython.cfunc
+def _value_at(record: Any, field: str) -> Any:
+    value = record.get(field)
+    if value is None and "." in field and (value := look_up(record, field)) is ABSENT:
+        return None
+    return decoded(value)
 
 
 @cython.cfunc

@@ -21,11 +21,11 @@ _SPELLINGS = {
     **dict.fromkeys([SKIP, "s", "unsure", "?"], SKIP),
 }
 _COMPARED_CHARACTERS = 8000  # a spreadsheet may cut a longer text
-_UNSEEN = re.compile("[\\s\x00-\x1f\x7f-\x9f']+")
+_UNSEEN = re.compile("[\\s\x00-\x1f\x7f-\x9f'\"‘’“”]+")
 
 
 def text_key(text: str) -> str:
-    """What a text keeps on its way through a spreadsheet, which may change its spacing and add an apostrophe."""
+    """What a text keeps on its way through a spreadsheet, which may change its spacing and its quotation marks."""
     return _UNSEEN.sub("", text[: 2 * _COMPARED_CHARACTERS])[:_COMPARED_CHARACTERS]
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from polcli.errors import UsageError
 from polcli.learn.model import Model
-from polcli.records.atomic import check_not_input, replacing
+from polcli.records.atomic import replacing
 from polcli.reporting.new_entries import lexicon_text
 from polcli.reporting.ngrams import Row, by_association, by_weight
 from polcli.scorers.rules import Lexicons
@@ -16,8 +16,6 @@ from polcli.text.language import language
 def explain(subject: Intake | Model, lexicons: Lexicons, top: int, words: Path | None) -> list[Row]:
     """`words` gets the phrases that are new to the lexicon."""
     top = whole_number(top, "--top", 1)
-    if words:
-        check_not_input(words, [*lexicons.replacing, *lexicons.adding])
     if isinstance(subject, Model):
         if words and subject.grams.stems and not language(subject.lang).matches_stems:
             raise UsageError("the model holds stems, and --words needs words. Give the labelled records instead.")

@@ -1,6 +1,7 @@
 """The report's figures as one HTML page."""
 
 import json
+import re
 from base64 import b64encode
 from hashlib import sha256
 from importlib.resources import files
@@ -11,6 +12,9 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from polcli.settings import Reporting
+
+# Also those that reverse the direction of what follows.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def _percent(share: float | None, decimals: int = 1) -> str:
@@ -54,4 +58,4 @@ def _render_page(figures: dict[str, Any], settings: Reporting) -> bytes:
     page = environment.get_template("page.html").render(
         report=figures, title=settings.title, top=settings.top, style=style, style_hash=style_hash
     )
-    return page.encode(errors="replace")  # half an emoji
+    return _CONTROL.sub(" ", page).encode(errors="replace")  # half an emoji

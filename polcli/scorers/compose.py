@@ -8,7 +8,7 @@ import numpy as np
 from polcli.arrays import Ints
 from polcli.lexicon.entries import Role
 from polcli.lexicon.matcher import Matcher
-from polcli.scorers import contexts, discourse
+from polcli.scorers import contexts, discourse, sides
 from polcli.scorers.hits import Hits
 from polcli.scorers.scopes import Scopes
 from polcli.text.batch import Batch
@@ -38,11 +38,18 @@ class Negate(NamedTuple):
         hits.negate(rule, which, NEGATED_PRAISE if self.praise else None, NEGATED_BLAME if self.blame else None)
 
 
+class Frame(NamedTuple):
+    """Let the pros and the cons each count as a whole."""
+
+    def __call__(self, hits: Hits, rule: str, which: Ints) -> None:
+        sides.frame(hits, rule)
+
+
 class Rule(NamedTuple):
     name: str
     example: str
     select: Callable[[Scopes], Ints]
-    effect: Scale | Negate
+    effect: Scale | Negate | Frame
 
     def __reduce__(self) -> tuple[Callable[..., "Rule"], tuple[str, list[float] | None]]:
         return rule_named, (self.name, self.factors)
@@ -98,6 +105,8 @@ RULES = [
     Rule("middle", "a hit far from the start and the end", lambda s: contexts.middle(s.hits), Scale(0.65, 0.65)),
     Rule("repeat", "sturdy lid, *sturdy* base", lambda s: contexts.repeats(s.hits), Scale(0.45, 0.4)),
     Rule("superseded", "*Great* pan. Update: it broke", lambda s: discourse.superseded(s.hits), Scale(0.12, 0.12)),
+    Rule("wrong-side", "praise among the cons", lambda s: sides.contrary(s.hits), Scale(0.3, 0.3)),
+    Rule("pros-and-cons", "a column of pros or cons as a whole", lambda s: s.hits.before[:0], Frame()),
     Rule("blame", "people blame less readily than they praise", lambda s: contexts.blame(s.hits), Scale(1, 1.1)),
 ]
 # fmt: on

@@ -2,7 +2,7 @@
 """The graded matches of a batch, as rules change their weights."""
 
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import cython
 import numpy as np
@@ -14,6 +14,16 @@ from polcli.text.batch import Batch
 
 Evidence = list[dict[str, Any]]
 _RULE_BITS = (np.uint64(1) << np.arange(64, dtype=np.uint64)).tolist()
+
+
+class Frames(NamedTuple):
+    """Weights of whole ranges of tokens, beside those of the hits."""
+
+    rule: str
+    documents: Ints
+    starts: Ints
+    ends: Ints
+    weights: Floats
 
 
 class Hits:
@@ -34,6 +44,7 @@ class Hits:
         self.before = counts_before(is_start)  # for each position, the hits before it
         self.bounds = self.before.take(batch.document_starts)  # each document's first hit, and last of all the count
         self.documents = np.repeat(np.arange(len(batch)), np.diff(self.bounds))
+        self.frames: Frames | None = None
         self._rules: dict[str, int] = {}
         self._changes = np.zeros(len(self), dtype=np.uint64)  # a bit for each of those that changed the weight
 
@@ -74,7 +85,8 @@ class Hits:
         self.weights[which] = weights
 
     def scores(self) -> Floats:
-        return totals(self.documents, self.weights, len(self.batch))
+        scores, frames = totals(self.documents, self.weights, len(self.batch)), self.frames
+        return scores + totals(frames.documents, frames.weights, len(scores)) if frames else scores
 
     def sums(self) -> Floats:
         """Rows of each document's praise, its blame as a positive number, and its squared weights."""
@@ -88,6 +100,9 @@ class Hits:
                 blame -= min(weights[hit], 0.0)
                 squares += weights[hit] * weights[hit]
             sums[0, document], sums[1, document], sums[2, document] = praise, blame, squares
+        if frames := self.frames:
+            parts = frames.weights.clip(0), -frames.weights.clip(max=0), frames.weights**2
+            return np.asarray(sums) + [totals(frames.documents, part, len(self.batch)) for part in parts]
         return np.asarray(sums)
 
     def counts(self) -> Ints:
@@ -110,4 +125,12 @@ class Hits:
             for first, last, start, end, grade, weight, changes in zip(*[c.tolist() for c in columns], strict=True)
         ]
         bounds = pairwise(self.bounds.tolist())
-        return [[item for item in items[first:last] if item["grade"] or item["weight"]] for first, last in bounds]
+        found = [[item for item in items[first:last] if item["grade"] or item["weight"]] for first, last in bounds]
+        if frames := self.frames:
+            edges = batch.written(frames.starts, frames.ends)
+            for document, start, end, weight in zip(
+                *[c.tolist() for c in (frames.documents, *edges, frames.weights)], strict=True
+            ):
+                item = {"phrase": "(as a whole)", "start": start, "end": end, "grade": weight, "weight": weight}
+                found[document].append(item | {"rules": [frames.rule]})
+        return found

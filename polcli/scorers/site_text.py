@@ -21,6 +21,9 @@ def without_site_text(batch: Batch, matches: Matches) -> tuple[Batch, Matches]:
     found = [find(batch, matches) for find in (_replies, _footers, _originals, _unticked)]
     starts, ends = map(np.concatenate, zip(*found, strict=True))
     empty = _non_answers(batch, matches, (starts, ends))
+    if len(empty) and len((sides := batch.sides).sign):  # "Nothing" is an answer, if only one side has it
+        filled = np.bincount(sides.document, sides.start < sides.end, len(batch))
+        empty = empty[filled[empty] != 1]
     if not len(starts) and not len(empty):
         return batch, matches
     bounds = batch.document_starts

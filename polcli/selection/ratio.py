@@ -10,7 +10,7 @@ from polcli.records.block import Block
 from polcli.records.gold import GoldReader
 from polcli.records.jsonl import parse
 from polcli.records.scores import DECIMALS
-from polcli.records.sources import read_lines
+from polcli.records.tables.importer import Importer
 from polcli.records.texts import TextSource
 from polcli.scorers.compose import compose
 from polcli.scorers.prior import Tally
@@ -73,7 +73,7 @@ def _share_in_file(path: Path, settings: Selection) -> float:
     if not path.exists():
         raise UsageError(f"--ratio {path}: no such file. Give auto, balanced, scorer, a number, or labelled records.")
     gold = GoldReader(settings.gold, settings.gold_range)
-    for lines in read_lines([path]):
+    for lines in Importer(finds_text=False).read([path]):
         gold.see(parse(lines))
     signs = np.nan_to_num(gold.signs())
     if not signs.any():

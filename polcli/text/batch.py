@@ -1,7 +1,7 @@
 # cython: boundscheck=False, wraparound=False
 """The one form in which every stage sees text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +11,7 @@ import numpy as np
 from polcli.arrays import Bools, Hashes, Ints, owners, view
 from polcli.hashing import MISSING, hash_neighbours, mix
 from polcli.text.cut import Cut
+from polcli.text.sides import Sides, sides_of
 from polcli.text.spelling import Kind
 from polcli.text.tagger import TAGS, Tag
 from polcli.text.vocabulary import BREAK, Vocabulary
@@ -32,6 +33,7 @@ class Batch:
     document_starts: Ints  # the position of each document's first BREAK, then that of the closing one
     locate: Callable[[], tuple[Ints, Ints]]
     read_given_tags: Callable[[], Ints] | None = None
+    read_texts: Callable[[], Sequence[str]] = tuple
 
     def __len__(self) -> int:
         return len(self.document_starts) - 1
@@ -54,7 +56,21 @@ class Batch:
             cut.moved(self.document_starts).astype(np.intp),
             lambda: (self.offsets[0][kept], self.offsets[1][kept]),
             self.read_given_tags and (lambda: np.asarray(self._given_tags)[kept]),
+            self.read_texts,
         )
+
+    @cached_property
+    def sides(self) -> Sides:
+        """The ranges of tokens that are pros or cons."""
+        found = sides_of(self.read_texts())
+        if not len(found.sign):
+            return found
+        words, width = np.flatnonzero(self.tokens != BREAK), int(found.end.max()) + 2
+        places = self.document_of[words] * width + self.offsets[0][words].clip(0, width - 1)
+        first, last = (np.searchsorted(places, found.document * width + edge) for edge in (found.start, found.end))
+        words = np.append(words, 0)
+        starts, ends = (np.where(first < last, edge, 0) for edge in (words[first], words[last - 1] + 1))
+        return found._replace(start=starts, end=ends)
 
     def cut(self, starts: Ints, ends: Ints) -> Cut:
         return Cut(self.tokens, self.document_starts, starts, ends)

@@ -5,8 +5,10 @@ from collections import Counter
 from typing import NamedTuple
 
 from polcli.errors import InputError
-from polcli.records.block import Block, field_names
+from polcli.records.block import Block, Record, field_names
 from polcli.records.fields import TOKENS
+from polcli.records.headers import side_of
+from polcli.records.nested import has_field
 from polcli.records.texts import TextSource
 from polcli.text.language import language, language_codes
 
@@ -57,8 +59,8 @@ class TextCheck:
             place=f"{block.source}:{block.lines[0]}",
             wanted=source.fields_of(records[0]),
             found=field_names(records[0]),
-            has_text=any(TOKENS in r or source.fields_of(r)[-1] in r for r in records),
-            unseen={field for field in source.fields if not any(field in record for record in records)},
+            has_text=any(TOKENS in r or _has_text(r, source.fields_of(r)) for r in records),
+            unseen={field for field in source.fields if not any(has_field(record, field) for record in records)},
             languages=languages,
         )
 
@@ -102,6 +104,11 @@ class TextCheck:
                 f"{self._first.place}: {foreign.total()} of the first {len(self._languages)} texts "
                 f"are not in the chosen language. {remedy}."
             )
+
+
+def _has_text(record: Record, fields: tuple[str, ...]) -> bool:
+    """A title alone won't do."""
+    return any(has_field(record, name) for name in fields if name == fields[-1] or side_of(name))
 
 
 def _language_of(text: str, chosen: str, codes: list[str]) -> str:

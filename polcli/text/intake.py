@@ -8,10 +8,12 @@ from pathlib import Path
 from polcli.errors import InputError
 from polcli.records.block import Block, RecordError
 from polcli.records.jsonl import Lines, parse
+from polcli.records.outputs import stamp
 from polcli.records.spool import Packed
+from polcli.records.tables.notes import note_text
 from polcli.records.texts import TextSource
 from polcli.records.workers import Result, ordered_map
-from polcli.settings import whole_number
+from polcli.settings import Kind, whole_number
 from polcli.text.checks import Sighting, TextCheck
 
 Step = Callable[[Block], object]
@@ -48,11 +50,12 @@ class Intake:
                 if skip_file and bad_lines:
                     skip_file.writelines(line + b"\n" for line in bad_lines)
                     skip_file.flush()
+                    stamp(Path(skip_file.name), Kind.BAD_LINES)
                     self.skipped += len(bad_lines)
                 has_records = has_records or bool(results)
                 yield from results
         if self.skipped and not has_records:
-            raise InputError(f"every line is bad; they are in {self.skip_bad}. If it is not JSONL, use pol-import.")
+            raise InputError(f"every line is bad; they are in {self.skip_bad}. Check the file.")
         self.check.finish()
 
     def with_results(self, step: Callable[[Block], Result]) -> Iterator[tuple[Block, Result]]:
@@ -69,6 +72,8 @@ class Intake:
         """And the bad lines, as they were."""
         bad: list[RecordError] = []
         block = piece if isinstance(piece, Block) else parse(piece, bad if self.skip_bad else None)
+        if isinstance(piece, Lines) and piece.text_fields:
+            note_text(block, piece.text_fields, piece.are_named, self.source)
         self.source.note(block)
         if self.reads_text:
             bad += self.source.read(block)

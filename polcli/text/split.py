@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from polcli.records.block import Block, Record, size_of
 from polcli.records.fields import DERIVED_FROM_TEXT, END, FIELD, RECORD, START
+from polcli.records.nested import has_field, with_value
 from polcli.records.sources import BLOCK_BYTES
 from polcli.records.texts import TextSource, text_of
 from polcli.text.intake import Intake
@@ -49,9 +50,11 @@ def _sentences(block: Block, source: TextSource, tokenizers: Tokenizers) -> list
 def _rows(record: Record, fields: tuple[str, ...], sentences: list[Sentence], number: int) -> Iterator[Record]:
     """A record with no sentence is kept as it is."""
     texts = {field: text_of(record, field) for field in fields}
-    emptied = {field: "" for field in fields if field in record}
+    emptied = record
+    for field in fields if len(fields) > 1 else ():
+        emptied = with_value(emptied, field, "") if has_field(record, field) else emptied
     for field, start, end in sentences or [(fields[-1], 0, len(texts[fields[-1]]))]:
-        row = {**record, **emptied, field: texts[field][start:end]} if sentences else dict(record)
+        row = with_value(emptied, field, texts[field][start:end]) if sentences else dict(record)
         row[RECORD], row[START], row[END] = number, start, end
         if len(fields) > 1:
             row[FIELD] = field

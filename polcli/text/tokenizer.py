@@ -53,7 +53,7 @@ class Tokenizer:
         pieces = self._raw.look_up(map(strip_markup, texts))
         tokens = self._splitter.split(pieces)
         find_places = partial(positions.locate, texts, pieces, self._vocabulary, self._splitter)
-        return Batch(self._vocabulary, tokens.types, tokens.document_starts, find_places)
+        return Batch(self._vocabulary, tokens.types, tokens.document_starts, find_places, None, lambda: texts)
 
     def from_tokens(
         self,
@@ -77,7 +77,7 @@ class Tokenizer:
                 )
             return found[0], found[1]
 
-        return Batch(self._vocabulary, types, starts, locate, partial(_read_tags, tags, starts))
+        return Batch(self._vocabulary, types, starts, locate, partial(_read_tags, tags, starts), read_texts or tuple)
 
 
 class Tokenizers(local):

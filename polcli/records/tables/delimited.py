@@ -2,18 +2,22 @@
 
 import csv
 import re
-from collections import deque
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from io import StringIO
-from itertools import islice
+from itertools import chain, islice
 
-from polcli.errors import InputError, UsageError
-from polcli.records.block import Say
-from polcli.records.sources import MOST_RECORD_BYTES
-from polcli.records.tables.grid import SAMPLE_ROWS, Row, filled_rows, find_header, is_figure
+from polcli.errors import InputError, UsageError, warn
+from polcli.records.encoding import undecodable
+from polcli.records.fields import DEFAULT_TEXT_FIELDS, PREFIX
+from polcli.records.sources import MOST_RECORD_BYTES, too_long
+from polcli.records.tables.columns import SAMPLE_ROWS
+from polcli.records.tables.formats import Hints, Placed
+from polcli.records.tables.formula_guard import unguard
+from polcli.records.tables.grid import Row, filled_rows, find_header, grid_records
 
 _DELIMITERS = "\t,;|"
+_JUDGED_CHARACTERS = 256 << 10
 _NO_DELIMITER = "\udfff"  # never in decoded text
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?:[\r\n]|$)', re.IGNORECASE)
 
@@ -25,6 +29,8 @@ class Dialect:
     is_spaced: bool = False  # a space follows each delimiter
     lines_above: int = 0
     names_the_text: bool = False  # a header does, among other columns
+    has_quotes: bool = True
+    is_guarded: bool = False  # against formulas, as by pol-export
 
 
 def delimiter_named(name: str) -> str:
@@ -34,9 +40,20 @@ def delimiter_named(name: str) -> str:
     return delimiter
 
 
-def find_dialect(head: str, delimiter: str | None, wanted: Sequence[str], is_table: bool) -> Dialect | None:
-    """None for lines of prose, unless the file's name says that it `is_table`."""
+def find_dialect(head: str, hints: Hints, is_table: bool, has_mark: bool) -> Dialect | None:
+    """None for lines of prose, unless the file's name says that it `is_table`. `has_mark` is for a byte-order mark."""
     csv.field_size_limit(MOST_RECORD_BYTES)
+    delimiter = hints.delimiter and delimiter_named(hints.delimiter)
+    header = head.partition("\n")[0]
+    is_guarded = PREFIX in header or (has_mark and header.endswith("\r"))
+    if not (dialect := _likeliest(head[:_JUDGED_CHARACTERS], delimiter, hints.wanted, is_table)):
+        return None
+    has_quotes = dialect.delimiter not in ("\t", _NO_DELIMITER) or is_guarded or _has_quoted_cells(head)
+    above = max(dialect.lines_above, int(bool(_EXCEL_HINT.match(head))))
+    return replace(dialect, lines_above=above, has_quotes=has_quotes, is_guarded=is_guarded)
+
+
+def _likeliest(head: str, delimiter: str | None, wanted: Sequence[str], is_table: bool) -> Dialect | None:
     if hint := _EXCEL_HINT.match(head):
         delimiter = delimiter or delimiter_named(hint[1])
     trials = [_try(head, each, wanted) for each in delimiter or _DELIMITERS]
@@ -68,77 +85,70 @@ def _try(head: str, delimiter: str, wanted: Sequence[str]) -> tuple[Dialect, flo
     return Dialect(delimiter, len(names), is_spaced and is_named, above, is_named), share * (len(names) > 1)
 
 
-def delimited_rows(lines: Iterator[str], dialect: Dialect, source: str, say: Say) -> Iterator[Row]:
-    """Rows of the wrong length lose nothing, but their cells may be under the wrong names, so they are reported."""
-    uneven = first_uneven = 0
-    for line, cells, has_end in _rows(lines, dialect, source):
-        if len(cells) != dialect.width and line > dialect.lines_above:
-            is_short = len(cells) < dialect.width
-            if "".join(cells if is_short else cells[dialect.width :]).strip():
-                if is_short and not has_end and not uneven:
-                    raise InputError(
-                        f"{source}:{line}: the last row has {len(cells)} of {dialect.width} cells, so the file "
-                        "looks cut off. Get it again, or end that row with a line break."
-                    )
-                uneven, first_uneven = uneven + 1, first_uneven or line
-        yield line, cells
-    if uneven:
-        say(f"check {uneven:,} row{'s' * (uneven > 1)} without {dialect.width} cells, from {source}:{first_uneven}")
-
-
-def _rows(lines: Iterator[str], dialect: Dialect, source: str) -> Iterator[tuple[int, list[str], bool]]:
-    taken: list[str] = []  # the lines of the row being read
-    again: deque[str] = deque()
-
-    def feed() -> Iterator[str]:
-        while line := again.popleft() if again else next(lines, ""):
-            taken.append(line)
-            yield line
-
-    def start() -> Iterator[list[str]]:
-        return csv.reader(feed(), delimiter=dialect.delimiter, skipinitialspace=dialect.is_spaced, strict=True)
-
-    reader, number = start(), 1
-    while True:
-        try:
-            cells = next(reader, None)
-            if cells and len(taken) > 1 and _are_rows(taken, cells, dialect):
-                raise csv.Error
-        except csv.Error:
-            if sum(map(len, taken)) > MOST_RECORD_BYTES:
-                limit = f"a cell of more than {MOST_RECORD_BYTES >> 20} MB"
-                raise InputError(f"{source}:{number}: {limit}, or an unclosed quote. Mend the row.") from None
-            cells = _unquoted_cells(taken[0], dialect, f"{source}:{number}", number <= dialect.lines_above)
-            again.extendleft(reversed(taken[1:]))
-            del taken[1:]
-            reader = start()
-        if cells is None:
-            return
-        if number > 1 or not _EXCEL_HINT.match(taken[0]):
-            yield number, cells, taken[-1].endswith(("\n", "\r"))
-        number += len(taken)
-        taken.clear()
-
-
-def _are_rows(lines: list[str], cells: list[str], dialect: Dialect) -> bool:
-    """Whether two stray quotes made one cell of several rows: each line is full, with figures in the same columns."""
-    rows = [line.split(dialect.delimiter) for line in lines if line.strip()]
-    if any(len(row) < dialect.width for row in rows) or len(rows) * dialect.width <= 4:
+def _has_quoted_cells(head: str) -> bool:
+    """Most TSV has none, and its quotes are text: "Great" is not the word. A spreadsheet's TSV has them."""
+    lines = StringIO(head[: head.rfind("\n") + 1 or None], newline="").readlines()
+    if not any(line.startswith('"') or '\t"' in line for line in lines):
         return False
-    # The columns on either side of the long cell, counted from their own end, since it may hold delimiters.
-    long = next((place for place, cell in enumerate(cells) if "\n" in cell or "\r" in cell), 0)
-    ends = [*range(min(long, dialect.width)), *range(max(long + 1 - len(cells), -dialect.width), 0)]
-    return dialect.delimiter == "\t" or any(all(is_figure(row[place]) for row in rows) for place in ends)
+    are_all_rows = "\t" in lines[0] and len({line.count("\t") for line in lines}) == 1
+    try:
+        rows = list(csv.reader(lines, delimiter="\t", strict=True))
+    except csv.Error as error:
+        return "end of data" in str(error) and not are_all_rows
+    return len(rows) == len(lines) or not are_all_rows
 
 
-def _unquoted_cells(line: str, dialect: Dialect, place: str, is_title: bool) -> list[str]:
-    """A line whose quotes are part of the text, as in most TSV: "Great" is not the word."""
-    cells = line.rstrip("\r\n").split(dialect.delimiter)
-    is_paired = all(cell.count('"') % 2 == 0 for cell in cells)
-    is_whole_tsv = dialect.delimiter == "\t" and line.endswith(("\n", "\r"))
-    if is_title or (len(cells) == dialect.width and (is_paired or is_whole_tsv)):
-        return cells
-    raise InputError(
-        f"{place}: a quote in this row is not closed where its cell ends, or the file is cut off. "
-        'Close the quote, and double each " inside the cell.'
+def text_lines(blocks: Iterable[bytes], source: str) -> Iterator[str]:
+    """Of UTF-8, with their ends, which may be of any system."""
+    rest, count = b"", 0
+    for block in chain(blocks, [b""]):
+        lines = (rest + block).splitlines(keepends=True)
+        rest = lines.pop() if block and not lines[-1].endswith(b"\n") else b""
+        if len(rest) > MOST_RECORD_BYTES:
+            raise too_long(f"{source}:{count + len(lines) + 1}", "a line")
+        try:
+            yield from map(bytes.decode, lines)
+        except UnicodeDecodeError as error:
+            raise undecodable(f"{source}:{count + lines.index(error.object) + 1}") from None
+        count += len(lines)
+
+
+def line_records(lines: Iterator[str]) -> Iterator[Placed]:
+    return ((n, {DEFAULT_TEXT_FIELDS[0]: line.rstrip("\r\n")}) for n, line in enumerate(lines, 1) if line.strip())
+
+
+def delimited_records(lines: Iterator[str], dialect: Dialect, source: str, hints: Hints) -> Iterator[Placed]:
+    if dialect.lines_above:
+        hints.say(f"what is above the header, on line {dialect.lines_above + 1}, is left out")
+    return grid_records(_rows(lines, dialect, source), hints)
+
+
+def _rows(lines: Iterator[str], dialect: Dialect, source: str) -> Iterator[Row]:
+    """Rows of the wrong length lose nothing, but their cells may be under the wrong names, so they are reported."""
+    last = ""
+    reader = csv.reader(
+        (last := line for line in islice(lines, dialect.lines_above, None)),
+        delimiter=dialect.delimiter,
+        quoting=csv.QUOTE_MINIMAL if dialect.has_quotes else csv.QUOTE_NONE,
+        skipinitialspace=dialect.is_spaced,
+        strict=True,
     )
+    restore, uneven, number = unguard(dialect.delimiter), list[int](), dialect.lines_above + 1
+    try:
+        for cells in reader:
+            is_short = len(cells) < dialect.width
+            if len(cells) != dialect.width and "".join(cells if is_short else cells[dialect.width :]).strip():
+                if is_short and not last.endswith(("\n", "\r")) and not uneven:
+                    cause = f"the last row has {len(cells)} of {dialect.width} cells, so the file looks cut off"
+                    raise InputError(f"{source}:{number}: {cause}. Get it again, or end that row with a line break.")
+                uneven.append(number)
+            yield number, list(map(restore, cells)) if dialect.is_guarded else cells
+            number = dialect.lines_above + reader.line_num + 1
+    except csv.Error as error:
+        if "field limit" in str(error):
+            raise too_long(f"{source}:{number}", "an unclosed quote, or a cell") from None
+        cause = "a quote in this row is not closed where its cell ends, or the file is cut off"
+        raise InputError(f'{source}:{number}: {cause}. Close the quote, and double each " inside the cell.') from None
+    if uneven:
+        rows = f"{len(uneven):,} row{'s' * (len(uneven) > 1)}"
+        warn(f"{source}:{uneven[0]}: {rows} without {dialect.width} cells, from here on. Check the columns.")

@@ -9,17 +9,11 @@ from itertools import chain
 
 from polcli.records.block import Say
 from polcli.records.tables.columns import quoted
-from polcli.records.tables.sheet import MOST_CELL_UNITS, MOST_COLUMNS, MOST_DIGITS, MOST_ROWS, NUMBER, Sheet
+from polcli.records.tables.formula_guard import guard
+from polcli.records.tables.sheet import MOST_CELL_UNITS, MOST_COLUMNS, MOST_DIGITS, MOST_ROWS, Sheet
 
-_FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f]*[-=+@＝＋－＠]")
-_DECIMAL_COMMA = re.compile("-[0-9]+,[0-9]+")
 _ID = re.compile(f"0[0-9]+|-?[0-9]{{{MOST_DIGITS + 1},}}")
 _REMEDY = "which --output FILE.xlsx avoids"
-
-
-def _as_text(cell: str) -> str:
-    is_formula = _FORMULA.match(cell) and not (NUMBER.fullmatch(cell) or _DECIMAL_COMMA.fullmatch(cell))
-    return f"'{cell}" if is_formula else cell
 
 
 def _excel_alters(cell: str) -> bool:
@@ -33,13 +27,14 @@ def csv_chunks(sheet: Sheet, delimiter: str, say: Say) -> Iterator[bytes]:
     if not sheet.columns:
         return
     yield codecs.BOM_UTF8
+    as_text = guard(delimiter)
     at_risk: dict[str, None] = {}
     for rows in chain([[sheet.header()]], sheet.batches()):
         for name, cells in zip(sheet.columns, zip(*rows, strict=True), strict=True):
             if name not in at_risk and any(map(_excel_alters, cells)):
                 at_risk[name] = None
         text = StringIO()
-        csv.writer(text, delimiter=delimiter).writerows(map(_as_text, row) for row in rows)
+        csv.writer(text, delimiter=delimiter).writerows(map(as_text, row) for row in rows)
         yield text.getvalue().encode()
     if at_risk:
         say(f"Excel would alter long or zero-padded values in {quoted(list(at_risk))}, {_REMEDY}")

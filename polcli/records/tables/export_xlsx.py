@@ -124,6 +124,7 @@ def write_xlsx(sheet: Sheet, file: BinaryIO, say: Say, most_rows: int = MOST_ROW
     if (count := sum(column.cells for column in columns)) > MOST_COLUMNS:
         raise InputError(f"{count:,} columns, and xlsx holds {MOST_COLUMNS:,}. Write CSV.")
     book, rows = Workbook(write_only=True), _rows(sheet)
+    book.properties.creator = "polcli"
     for _ in range(0, len(sheet.spool) or 1, most_rows - 1):
         page = _new_page(book, columns)
         try:

@@ -4,15 +4,18 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from polcli.errors import UsageError
-from polcli.records.atomic import check_writable, replacing
+from polcli.records.atomic import replacing
 from polcli.records.block import Block, Say
+from polcli.records.outputs import stamp
+from polcli.records.sources import COMPRESSIONS
 from polcli.records.spool import Spool
 from polcli.records.tables.delimited import delimiter_named
 from polcli.records.tables.export_csv import csv_chunks
 from polcli.records.tables.sheet import Sheet
+from polcli.settings import Kind
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
-_NOT_WRITTEN = (".xls", ".xlsm", ".ods", ".json", ".jsonl", ".gz")
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
+_NOT_WRITTEN = (".xls", ".xlsm", ".xlsb", ".ods", ".json", ".jsonl", ".zip", ".feather", ".arrow", *COMPRESSIONS)
 
 
 def export(blocks: Iterable[Block], output: Path | Callable[[bytes], None], delimiter: str | None, say: Say) -> None:
@@ -20,10 +23,10 @@ def export(blocks: Iterable[Block], output: Path | Callable[[bytes], None], deli
     path = output if isinstance(output, Path) else None
     suffix = path.suffix.lower() if path else ""
     if suffix in _NOT_WRITTEN:
-        raise UsageError(f"--output {path}: cannot write {suffix}. Name a .csv, .tsv or .xlsx file.")
+        raise UsageError(f"--output {path}: cannot write {suffix}. Name a .csv, .tsv, .xlsx or .parquet file.")
     delimiter = delimiter_named(delimiter or ("tab" if suffix == ".tsv" else ","))
-    if path:
-        check_writable(path)
+    if suffix == ".parquet":
+        from polcli.records.tables.parquet import write_parquet  # which fails at once without its extra
     with Spool() as spool:
         sheet = Sheet.of(blocks, spool)
         say(f"{len(spool):,} row{'s' * (len(spool) != 1)}" + f" in {path}" * bool(path))
@@ -36,5 +39,8 @@ def export(blocks: Iterable[Block], output: Path | Callable[[bytes], None], deli
                 from polcli.records.tables.export_xlsx import write_xlsx  # openpyxl is slow to import
 
                 write_xlsx(sheet, file, say)
+            elif suffix == ".parquet":
+                write_parquet(sheet, file)
             else:
                 file.writelines(csv_chunks(sheet, delimiter, say))
+        stamp(output, Kind.TABLE)

@@ -1,16 +1,32 @@
 """Read a folder of text files, a record a file."""
 
 import os
+import re
 from collections.abc import Iterator
-from pathlib import Path
+from io import BufferedIOBase
+from pathlib import Path, PurePath
 
-from polcli.errors import InputError
-from polcli.records.block import Say
+from polcli.errors import InputError, warn
+from polcli.records.block import Record
 from polcli.records.encoding import decode
-from polcli.records.sources import MOST_RECORD_BYTES, opened
-from polcli.records.tables.grid import Placed
+from polcli.records.sources import MOST_RECORD_BYTES, opened, too_long, uncompressed_name
+from polcli.records.tables.formats import Placed
 
 _SUFFIXES = (".txt", ".text", ".md")
+_LITTER = re.compile(
+    r"[.~_].*|#.*#|.*~|(?:readme|licen[cs]e|changelog)(?:\.(?:txt|md|rst|html?))?|thumbs\.db|desktop\.ini"
+    r"|.*\.(?:part|partial|filepart|crdownload|download|tmp|temp|swp|bak|lock|log|md5|sha\d+|pdf|png|jpe?g|gif|html?)",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def is_litter(name: str) -> bool:
+    """What lies about beside exports: unfinished downloads, editors' files, notes and pictures."""
+    return bool(_LITTER.fullmatch(name)) and not (name.startswith("_") and "." in name)
+
+
+def is_text_file(name: str) -> bool:
+    return uncompressed_name(name).lower().endswith(_SUFFIXES)
 
 
 def _fail(error: OSError) -> None:
@@ -24,21 +40,23 @@ def _files(folder: Path) -> Iterator[Path]:
         yield from (path for name in folders if (path := Path(parent, name)).is_symlink())
 
 
-def folder_records(folder: Path, encoding: str | None, say: Say) -> Iterator[Placed]:
+def text_record(file: BufferedIOBase, name: PurePath, source: str, encoding: str | None) -> Record:
+    if len(data := file.read(MOST_RECORD_BYTES + 1)) > MOST_RECORD_BYTES:
+        raise too_long(source, "a text")
+    return {"file": name.as_posix(), "folder": name.parent.name or None, "text": decode(data, source, encoding)}
+
+
+def folder_records(folder: Path, encoding: str | None) -> Iterator[Placed]:
     count = others = 0
     for path in _files(folder):
-        if not (path.name.lower().removesuffix(".gz").endswith(_SUFFIXES) and path.is_file()):
+        if not (is_text_file(path.name) and path.is_file()):
             others += 1
             continue
         with opened(path) as file:
-            data = file.read(MOST_RECORD_BYTES + 1)
-        if len(data) > MOST_RECORD_BYTES:
-            raise InputError(f"{path}: a text of more than {MOST_RECORD_BYTES >> 20} MB. Shorten it, or move it away.")
+            record = text_record(file, path.relative_to(folder), str(path), encoding)
         count += 1
-        name = path.relative_to(folder)
-        text = decode(data, str(path), encoding)
-        yield count, {"file": name.as_posix(), "folder": name.parent.name or None, "text": text}
+        yield count, record
     if others and not count:
         raise InputError(f"{folder}: no .txt files in this folder. To read tables, name the files themselves.")
     if others:
-        say(f"left out {others:,} in {folder} that {'are not text files' if others > 1 else 'is not a text file'}")
+        warn(f"{folder}: left out {others:,} that {'are not text files' if others > 1 else 'is not a text file'}.")

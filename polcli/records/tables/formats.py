@@ -1,114 +1,138 @@
 """Tell an input's format by its content and its name, and read it."""
 
 import re
-import shutil
-from collections.abc import Iterator, Sequence
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from io import BufferedIOBase, TextIOWrapper
+from dataclasses import dataclass
+from functools import partial
+from io import BufferedIOBase
+from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import BinaryIO, TextIO, cast
+from typing import NamedTuple
 
 from polcli.errors import InputError
-from polcli.records.block import Say
-from polcli.records.encoding import Utf8Stream, undecodable
-from polcli.records.fields import DEFAULT_TEXT_FIELDS
+from polcli.records.block import Record, Say
+from polcli.records.encoding import UTF8, as_utf8
+from polcli.records.fields import DEFAULT_TEXT_FIELDS, PREFIX
 from polcli.records.jsonl import Lines, parse
-from polcli.records.sources import MOST_RECORD_BYTES, source_name
-from polcli.records.tables.delimited import delimited_rows, find_dialect
-from polcli.records.tables.grid import Placed, grid_records
-from polcli.records.tables.json_document import document_records, wrapped_field
+from polcli.records.sources import MOST_RECORD_BYTES, cut_lines, is_quiet, read_blocks, uncompressed_name
 
-_HEAD_BYTES = 256 << 10
+Placed = tuple[int, Record]  # with its line in the file
+
+_HEAD_BYTES = 1 << 20
+_SNIFFED_BYTES = 256 << 10
 _JSONL_SUFFIXES = (".jsonl", ".ndjson")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
-_ZIP = b"PK\x03\x04"
+_CONTAINER_SUFFIXES = (".xlsx", ".xls", ".ods", ".zip", ".parquet")
+_CONTAINER = re.compile(rb"PK\x03\x04|PK\x05\x06|\xd0\xcf\x11\xe0|PAR1\x15")
 _FOREIGN = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file. Save it as plain xlsx, or as CSV",
-    b"\x1f\x8b": "gzip data. Give the file a name that ends in .gz, or pipe it through zcat",
-    b"%PDF": "a PDF. Export the reviews as CSV or xlsx",
-    b"```": "starts with a Markdown code fence. Delete the ``` lines",
-    b"PAR1": "a Parquet file. Export the reviews as CSV or JSONL",
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ": "compressed. Give the file a name that ends in .gz, .bz2 or .xz, or unpack it",
+    rb"(?s).{257}ustar(?:\x00|  \x00)": "a tar archive. Unpack it, and name its files",
+    rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "an archive of a kind that is not read. Unpack it, and name its files",
+    rb"%PDF": "a PDF. Export the reviews as CSV or xlsx",
+    rb"```": "starts with a Markdown code fence. Delete the ``` lines",
 }
-_OBJECT = re.compile(rb"""\s*\{\s*(?:["'}]|$)""")
-_ARRAY = re.compile(rb"""\s*\[\s*(?:[{\[]|"[^\n]*"\s*[,\]]|\]\s*$|$)""")
-_INDENTED_OBJECT = re.compile(rb'\s*\{[ \t]*[\r\n]\s*"|\s*\{[^\n]*[\[{,]\s*?\n[ \t]+["{]')
-_JSON_REMAINS = re.compile(rb'^[ \t]*(?:\{ ?)?"[^"\n]{1,100}" ?: ?["\d\[{]|(?<!")": ?[^\n]{1,200}\}[ \t\r,]*$', re.M)
-_MARKUP = re.compile(rb"\s*<(?:\?xml|!doctype|html)", re.IGNORECASE)
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")
-_BAD_BYTE = re.compile("[\udc80-\udcff]")
+_OBJECT = rb"""\s*\{\s*(?:["'}]|[^}\n]*(?:\n|$))"""
+_ARRAY = rb"""\s*\[\s*(?:[{\[]|"[^\n]*"\s*[,\]]|\]\s*$|$)"""
+_INDENTED_OBJECT = rb'\s*\{[ \t]*[\r\n]\s*"|\s*\{[^\n]*[\[{,]\s*?\n[ \t]+["{]'
+_JSON_REMAINS = rb'(?m)^[ \t]*(?:\{ ?)?"[^"\n]{1,100}" ?: ?["\d\[{]|(?<!")": ?[^\n]{1,200}\}[ \t\r,]*$'
+_MARKUP = rb"(?i)\s*<(?:\?xml|!doctype|html)"
+_CONTROL = rb"[\x00-\x08\x0e-\x1a]"
 
 
-def read_input(
-    file: BufferedIOBase, path: Path, wanted: Sequence[str], encoding: str | None, delimiter: str | None, say: Say
-) -> Utf8Stream | Iterator[Placed]:
-    """The records with their lines; but JSONL stays a stream of bytes, for the parser that every command has."""
-    source, suffix = source_name(path), Path(path.name.lower().removesuffix(".gz")).suffix
-    start = file.read(len(_ZIP))
-    if start == _ZIP:
-        return _workbook(file, source, wanted, say)
-    for mark, problem in _FOREIGN.items():
-        if start.startswith(mark):
+@dataclass(frozen=True)
+class Hints:
+    """What the call says of an input."""
+
+    wanted: tuple[str, ...] = ()  # columns that its header has
+    encoding: str | None = None
+    delimiter: str | None = None
+    say: Say = lambda note: None
+    jsonl_is_utf8: bool = False  # so that a line in another encoding is a bad line
+
+
+class Table(NamedTuple):
+    """A file, a sheet, or a member of an archive. JSONL stays lines, for the parser that every command has."""
+
+    source: str
+    records: Iterator[Placed] | None = None
+    lines: Iterator[Lines] | None = None
+    is_optional: bool = False  # it stands beside others, and may hold no reviews
+
+
+def read_tables(file: BufferedIOBase, source: str, hints: Hints) -> Iterator[Table]:
+    """Each must be read to its end before the next."""
+    blocks, suffix = read_blocks(file), Path(uncompressed_name(source)).suffix.lower()
+    start = _start(blocks, lambda data: b"\n" in data.lstrip(), _HEAD_BYTES)
+    if _CONTAINER.match(start):
+        from polcli.records.tables.containers import container_tables
+
+        yield from container_tables(chain([start], blocks), source, hints)
+        return
+    is_json = start.startswith((b"{", BOM_UTF8 + b"{")) and b"\0" not in start[:8]
+    for mark, problem in _FOREIGN.items() if not is_json else ():
+        if re.match(mark, start):
             raise InputError(f"{source}: {problem}.")
-    stream = Utf8Stream(file, start, source, encoding, say)
-    first = stream.first_line(_HEAD_BYTES)
-    if not first and not stream.head(_HEAD_BYTES).strip() and suffix == ".xlsx":
-        raise InputError(f"{source}: empty, so not an xlsx workbook. Get the file again.")
-    is_record, is_wrapper = _first_object(first)
-    if is_record and not is_wrapper:
-        return stream
-    head = stream.head(_HEAD_BYTES)
+    if suffix in _CONTAINER_SUFFIXES and not start.strip():
+        raise InputError(f"{source}: empty, so not a {suffix[1:]} file. Get it again.")
+    encoding = hints.encoding or (UTF8 if is_json and hints.jsonl_is_utf8 else None)
+    text = as_utf8(chain([start], blocks), source, encoding, hints.say)
+    yield _text_table(text, source, suffix, hints, partial(is_quiet, file), start.startswith(BOM_UTF8))
+
+
+def _start(blocks: Iterator[bytes], is_enough: Callable[[bytes], bool], most: int) -> bytes:
+    data = next(blocks, b"")
+    while len(data) < most and not is_enough(data) and (more := next(blocks, b"")):
+        data += more
+    return data
+
+
+def _text_table(
+    blocks: Iterator[bytes], source: str, suffix: str, hints: Hints, quiet: Callable[[], bool], has_mark: bool
+) -> Table:
+    start = _start(blocks, lambda data: b"\n" in data.lstrip(), MOST_RECORD_BYTES)
+    first = start.lstrip().partition(b"\n")[0]
+    is_record, is_wrapper = _first_object(first, hints.wanted)
+    if (is_record and not is_wrapper) or (first.startswith(b'{"') and len(first) >= MOST_RECORD_BYTES):
+        return Table(source, lines=cut_lines(chain([start], blocks), source, quiet))
+    from polcli.records.tables.delimited import delimited_records, find_dialect, line_records, text_lines
+    from polcli.records.tables.json_document import document_records
+
+    start = _start(chain([start], blocks), lambda data: False, _HEAD_BYTES)
+    head, whole = start[:_SNIFFED_BYTES], chain([start], blocks)
     _check_is_text(head, source)
-    is_one_line = b"\n" not in head.strip()
-    is_array = _ARRAY.match(head) and not (suffix in _JSONL_SUFFIXES and b"\n{" in head and first.rstrip()[-1:] == b"]")
-    is_named_document = suffix == ".json" and b"\n{" not in head
-    if is_array or is_named_document or _INDENTED_OBJECT.match(head) or (is_wrapper and is_one_line):
-        return document_records(_text(stream), source, say)
-    if suffix in (*_JSONL_SUFFIXES, ".json") or _OBJECT.match(head):
-        return stream
+    are_arrays_lines = suffix in _JSONL_SUFFIXES and b"\n{" in head and first.rstrip()[-1:] == b"]"
+    is_document = (suffix == ".json" and b"\n{" not in head) or re.match(_INDENTED_OBJECT, head)
+    if is_wrapper or is_document or (re.match(_ARRAY, head) and not are_arrays_lines):
+        return Table(source, document_records(whole, source, hints))
+    if suffix in (*_JSONL_SUFFIXES, ".json") or re.match(_OBJECT, head):
+        return Table(source, lines=cut_lines(whole, source, quiet))
     is_table = suffix in _TABLE_SUFFIXES
-    dialect = find_dialect(head.decode(errors="replace"), delimiter, wanted, is_table)
-    if not (is_table or delimiter or (dialect and dialect.names_the_text)) and _JSON_REMAINS.search(head):
-        return stream
-    lines = _lines(_text(stream), source)
+    dialect = find_dialect(start.decode(errors="replace"), hints, is_table, has_mark)
+    if not (is_table or hints.delimiter or (dialect and dialect.names_the_text)) and re.search(_JSON_REMAINS, head):
+        return Table(source, lines=cut_lines(whole, source, quiet))
+    lines = text_lines(whole, source)
     if dialect:
-        return grid_records(delimited_rows(lines, dialect, source, say), wanted, say)
-    say("read as one text a line")
-    return ((n, {DEFAULT_TEXT_FIELDS[0]: line.rstrip("\r\n")}) for n, line in enumerate(lines, 1) if line.strip())
+        return Table(source, delimited_records(lines, dialect, source, hints))
+    hints.say("read as one text a line")
+    return Table(source, line_records(lines))
 
 
-def _first_object(line: bytes) -> tuple[bool, bool]:
-    """Whether the line is a JSON object, and whether that wraps an array of records."""
+def _first_object(line: bytes, wanted: tuple[str, ...]) -> tuple[bool, bool]:
+    """Whether the line is a JSON object, and whether that only wraps the reviews."""
     with suppress(InputError):
-        for record in parse(Lines(line, "")).records:
-            return True, wrapped_field(record) is not None
-    return False, False
+        for record in parse(Lines(line, "")).records if line.startswith(b"{") else ():
+            if any(name in (*DEFAULT_TEXT_FIELDS, *wanted) or name.startswith(PREFIX) for name in record):
+                return True, False
+            from polcli.records.tables.wrappers import unwrapped
+
+            return True, unwrapped(record, wanted) is not None
+    return b'"pol_error"' in line[:20], False
 
 
 def _check_is_text(head: bytes, source: str) -> None:
-    if _MARKUP.match(head):
+    if re.match(_MARKUP, head):
         raise InputError(f"{source}: a web page or XML. Export the reviews as CSV, xlsx or JSON.")
-    if len(_CONTROL.findall(head.replace(b"\0\0", b""))) > len(head) // 20 + 2:
+    if len(re.findall(_CONTROL, head.replace(b"\0\0", b""))) > len(head) // 20 + 2:
         raise InputError(f"{source}: not text. If it is UTF-16 with no byte-order mark, give --encoding utf-16-le.")
-
-
-def _workbook(file: BufferedIOBase, source: str, wanted: Sequence[str], say: Say) -> Iterator[Placed]:
-    from polcli.records.tables.workbook import workbook_records  # openpyxl is slow to import
-
-    with TemporaryFile() as copy:  # a zip is read from its end, which a pipe does not allow
-        copy.write(_ZIP)
-        shutil.copyfileobj(file, copy)
-        yield from workbook_records(copy, source, wanted, say)
-
-
-def _text(stream: Utf8Stream) -> TextIO:
-    return TextIOWrapper(cast(BinaryIO, stream), "utf-8", "surrogateescape", newline="")
-
-
-def _lines(text: TextIO, source: str) -> Iterator[str]:
-    for number, line in enumerate(iter(lambda: text.readline(MOST_RECORD_BYTES + 1), ""), 1):
-        if len(line) > MOST_RECORD_BYTES:
-            raise InputError(f"{source}:{number}: a line of more than {MOST_RECORD_BYTES >> 20} MB. Shorten it.")
-        if not line.isascii() and _BAD_BYTE.search(line):
-            raise undecodable(f"{source}:{number}")
-        yield line

@@ -11,17 +11,17 @@ from typing import Any
 
 import msgspec
 
-from polcli.records.block import Record, Say
 from polcli.records.fields import PREFIX
-from polcli.records.tables.columns import names_a_review, spelled_as_in
+from polcli.records.headers import names_a_review, roles_of, side_of, spelled_as_in
+from polcli.records.tables.columns import SAMPLE_ROWS
+from polcli.records.tables.formats import Hints, Placed
 
 Cells = Sequence[Any]
 Row = tuple[int, Cells]  # with its line in the file
-Placed = tuple[int, Record]
 
-SAMPLE_ROWS = 200
 _MOST_ROWS_ABOVE = 30
 _FIGURE = re.compile(r"[-+]?\d[\d\s.,:/TZ+-]*")
+_PART = re.compile(r"(.+) \(part \d+\)", re.DOTALL)  # where pol-export goes on with a long text
 _SENTENCE = re.compile(r".{150}|.*\s.*[a-z]{4}[.!]+$|.*!$", re.DOTALL)
 
 
@@ -61,8 +61,9 @@ def find_header(rows: Sequence[Cells], wanted: Sequence[str]) -> Header:
         filled = _filled(cells)
         below = {cell for row in rows[place + 1 : place + 10] if not _could_be_names(row) for cell in _filled(row)}
         names = [cell for cell in filled if cell not in below]  # "comment" may be a value too
+        is_widest = all(len(_filled(row)) < len(filled) for row in rows[:place])
         if any(spelled_as_in(names, name) for name in wanted) or (
-            any(map(names_a_review, names)) and _could_be_names(cells)
+            _could_be_names(cells) and _name_text(names, is_widest)
         ):
             named.append(Header(place, cells, True))
         elif named and _reach(cells) >= usual and len(_filled(named[-1].cells)) >= usual:
@@ -75,6 +76,12 @@ def find_header(rows: Sequence[Cells], wanted: Sequence[str]) -> Header:
     return first if _could_be_names(first.cells) and (first.place or 0) < _MOST_ROWS_ABOVE else Header(None)
 
 
+def _name_text(names: list[str], is_widest: bool) -> bool:
+    """Cells such as "good" and "bad", or "Great review", are data if a row as full stands above them."""
+    reviews = [name for name in names if names_a_review(name) and (is_widest or "unknown" not in roles_of(name))]
+    return bool(reviews) or (is_widest and {1, -1} <= set(map(side_of, names)))
+
+
 def _is_table_under_title(header: Header, rows: Sequence[Cells]) -> bool:
     """Not one column of reviews, cut at their commas."""
     words = [str(cell) for cell in header.cells]
@@ -83,7 +90,7 @@ def _is_table_under_title(header: Header, rows: Sequence[Cells]) -> bool:
 
 
 def filled_rows(rows: Iterable[Row]) -> Iterator[Row]:
-    return (row for row in rows if not all(map(is_blank, row[1])))
+    return (row for row in rows if (row[1] and not is_blank(row[1][0])) or not all(map(is_blank, row[1])))
 
 
 def _add_names(names: dict[str, None], cells: Iterable[Any], taken: Collection[str] = ()) -> None:
@@ -96,23 +103,30 @@ def _add_names(names: dict[str, None], cells: Iterable[Any], taken: Collection[s
         names[name] = None
 
 
-def grid_records(rows: Iterable[Row], wanted: Sequence[str], say: Say) -> Iterator[Placed]:
-    rows = filled_rows(rows)
+def _header_and_body(rows: Iterator[Row], hints: Hints) -> tuple[Header, Iterator[Row]]:
     sample = list(islice(rows, SAMPLE_ROWS))
-    header = find_header([cells for _, cells in sample], wanted)
-    if header.place is not None:
-        if header.place:
-            say(f"the header is on line {sample[header.place][0]}, and what is above it is left out")
-        del sample[: header.place + 1]
-    elif sample:
-        say("no header, so the columns are numbered")
+    header = find_header([cells for _, cells in sample], hints.wanted)
+    if header.place is None:
+        if sample:
+            hints.say("no header, so the columns are numbered")
+        return header, chain(sample, rows)
+    if header.place:
+        hints.say(f"what is above the header, on line {sample[header.place][0]}, is left out")
+    return header, chain(sample[header.place + 1 :], rows)
+
+
+def grid_records(rows: Iterable[Row], hints: Hints, spellings: Sequence[str] = ()) -> Iterator[Placed]:
+    """A name that differs from one of `spellings` only in case becomes that one."""
+    header, body = _header_and_body(filled_rows(rows), hints)
     names: dict[str, None] = {}
-    _add_names(names, header.cells[: _reach(header.cells)], set(_filled(header.cells)))
+    given = header.cells[: _reach(header.cells)]
+    _add_names(names, (spelled_as_in(spellings, str(cell)) or cell for cell in given), set(_filled(given)))
     width = len(names)
     # A column with no name is there only where it has a value.
     unnamed = {name for name, cell in zip(names, header.cells, strict=False) if is_blank(cell)}
     own = [name for name in names if name.startswith(PREFIX)]
-    for line, cells in chain(sample, rows):
+    parts = [(name, match[1]) for name in names if (match := _PART.fullmatch(name)) and match[1] in names]
+    for line, cells in body:
         if len(cells) > width:
             cells = cells[: max(width, _reach(cells))]
             _add_names(names, [None] * (len(cells) - len(names)))
@@ -120,12 +134,15 @@ def grid_records(rows: Iterable[Row], wanted: Sequence[str], say: Say) -> Iterat
         for name in unnamed:
             if record.get(name, 0) in (None, ""):
                 del record[name]
+        for name, whole in parts:
+            if rest := record.pop(name, None):
+                record[whole] = f"{record[whole] or ''}{rest}"
         for name in own:
-            record[name] = _own_value(record.get(name))
+            record[name] = own_value(record.get(name))
         yield line, record
 
 
-def _own_value(cell: Any) -> Any:
+def own_value(cell: Any) -> Any:
     """What pol-export wrote for one of our fields gets its type back."""
     if isinstance(cell, str):
         with suppress(msgspec.DecodeError, RecursionError):

@@ -1,156 +1,164 @@
-"""Any input to JSONL lines whose records say where their text is."""
+"""Any input to JSONL lines that say where their text is."""
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 
-from polcli.errors import InputError
-from polcli.records.block import Block, Record, Say, field_names
-from polcli.records.encoding import Utf8Stream
-from polcli.records.fields import DEFAULT_TEXT_FIELDS, TEXT_FIELD, TOKENS
+from polcli.errors import InputError, warn
+from polcli.records.block import Record, Say, field_names, value_of
+from polcli.records.fields import DEFAULT_TEXT_FIELDS, PREFIX, TEXT_FIELD, TOKENS
+from polcli.records.headers import spelled_as_in
 from polcli.records.jsonl import Lines, encode, parse
-from polcli.records.sources import BLOCK_BYTES, MOST_RECORD_BYTES, STDIN, cut_lines, opened, source_name
-from polcli.records.tables.columns import quoted, spelled_as_in, text_columns
-from polcli.records.tables.delimited import delimiter_named
-from polcli.records.tables.folder import folder_records
-from polcli.records.tables.formats import read_input
-from polcli.records.tables.grid import SAMPLE_ROWS, Placed
-from polcli.records.texts import TextSource
+from polcli.records.nested import flattened, has_field
+from polcli.records.sources import BLOCK_BYTES, BLOCK_LINES, MOST_RECORD_BYTES, STDIN, opened, source_name, too_long
+from polcli.records.tables.columns import SAMPLE_ROWS, quoted, text_columns
+from polcli.records.tables.formats import Hints, Placed, Table, read_tables
 
-_OWN_NOTES = frozenset({TEXT_FIELD, TOKENS})
+_ROW = re.compile(rb"[^\n]+")
 _MOST_HELD_BYTES = 8 << 20
 
 
-def import_lines(
-    paths: Sequence[Path] | None,
-    text_fields: Sequence[str] | None = None,
-    encoding: str | None = None,
-    delimiter: str | None = None,
-    say: Say = lambda note: None,
-) -> Iterator[Lines]:
-    """Read files, folders or standard input. A record's line number is the one that it has in its file."""
-    wanted, delimiter = tuple(text_fields or ()), delimiter and delimiter_named(delimiter)
-    say = cache(say)  # once, however many files are alike
-    for path in paths or [STDIN]:
-        notes = _TextNotes(source_name(path), wanted, say)
-        if path != STDIN and path.is_dir():
-            yield from _from_records(folder_records(path, encoding, say), notes)
+@dataclass(frozen=True)
+class Importer:
+    """A record's line number is the one that it has in its file."""
+
+    hints: Hints = Hints()  # its `wanted` are the text fields that the call names
+    preferred: tuple[str, ...] = ()  # a model's, which are taken if they are there
+    finds_text: bool = True
+
+    @classmethod
+    def of(
+        cls,
+        text_fields: Sequence[str] | None = None,
+        encoding: str | None = None,
+        delimiter: str | None = None,
+        say: Say = lambda note: None,
+    ) -> "Importer":
+        return cls(Hints(tuple(text_fields or ()), encoding, delimiter, cache(say)))  # it says each thing once
+
+    def read(self, paths: Sequence[Path] | None) -> Iterator[Lines]:
+        """Files, folders or standard input."""
+        for path in paths or [STDIN]:
+            if path != STDIN and path.is_dir():
+                from polcli.records.tables.folder import folder_records
+
+                yield from self.lines_of(iter([Table(str(path), folder_records(path, self.hints.encoding))]))
+            else:
+                with opened(path) as file:
+                    yield from self.lines_of(read_tables(file, source_name(path), self.hints))
+
+    def lines_of(self, tables: Iterator[Table]) -> Iterator[Lines]:
+        """Of one file."""
+        left_out, has_read = list[InputError](), False
+        for table in tables:
+            pieces = _as_lines(table.records, table.source) if table.records else table.lines or iter(())
+            held, sample = self._sample(pieces)
+            try:
+                fields = self._choose(sample, table) if sample else ()
+            except InputError as error:
+                if not table.is_optional or "could be the review" in str(error):
+                    raise
+                left_out.append(error)
+                continue
+            has_read = True
+            yield from self._noted(chain(held, pieces), fields, sample, table.source)
+        if left_out and not has_read:
+            raise left_out[0]
+        for fault in left_out:
+            warn(f"left out {fault}")
+
+    def _sample(self, pieces: Iterator[Lines]) -> tuple[list[Lines], list[Record]]:
+        held, sample = list[Lines](), list[Record]()
+        if not (self.finds_text or self.hints.wanted):
+            return held, sample
+        for lines in pieces:
+            held.append(lines)
+            first = b"\n".join(row[0] for row in islice(_ROW.finditer(lines.data), SAMPLE_ROWS - len(sample)))
+            sample += parse(replace(lines, data=first + b"\n"), []).records
+            # A stream is answered at once, if it is plain where its text is.
+            known = self.hints.wanted or (*DEFAULT_TEXT_FIELDS, *self.preferred[-1:], TEXT_FIELD, TOKENS)
+            is_plain = lines.is_last_for_now and any(has_field(record, name) for record in sample for name in known)
+            if is_plain or len(sample) == SAMPLE_ROWS or sum(len(each.data) for each in held) > _MOST_HELD_BYTES:
+                break
+        return held, sample
+
+    def _choose(self, sample: list[Record], table: Table) -> tuple[str, ...]:
+        """Empty if the records can be left as they are."""
+        names, wanted = dict.fromkeys(chain.from_iterable(sample)), self.hints.wanted
+        if wanted:
+            paths = names if all(name in names for name in wanted) else names | dict(chain(*map(flattened, sample)))
+            fields = tuple(spelled_as_in(paths, name) or name for name in wanted)
+            if (table.records or len(sample) < SAMPLE_ROWS) and paths.keys().isdisjoint(fields):
+                raise _unseen(table.source, set(fields), sample)
+        elif (
+            (table.lines and (TEXT_FIELD in sample[0] or TOKENS in sample[0]))
+            or value_of(sample[0], TEXT_FIELD)
+            or self._is_preferred_in(sample)
+        ):
+            return ()
+        elif table.lines and (DEFAULT_TEXT_FIELDS[0] in names or all(name.startswith(PREFIX) for name in names)):
+            is_known = any(name.startswith(PREFIX) for name in names)  # an earlier command has chosen
+            fields = DEFAULT_TEXT_FIELDS if is_known else text_columns(sample, table.source, DEFAULT_TEXT_FIELDS[0])
+            if fields == DEFAULT_TEXT_FIELDS:
+                return fields
         else:
-            with opened(path) as file:
-                content = read_input(file, path, wanted, encoding, delimiter, say)
-                if isinstance(content, Utf8Stream):
-                    yield from _from_jsonl(cut_lines(content, notes.source), notes)
-                else:
-                    yield from _from_records(content, notes)
-        notes.check()
+            fields = text_columns(sample, table.source)
+        if not wanted and (fields != DEFAULT_TEXT_FIELDS or len(names) > 1):
+            self.hints.say(f"text from {quoted(fields)}")
+        return fields
+
+    def _is_preferred_in(self, sample: list[Record]) -> bool:
+        """A model's "text" is no choice of the user's."""
+        is_chosen = self.preferred not in ((), DEFAULT_TEXT_FIELDS)
+        return is_chosen and any(has_field(record, self.preferred[-1]) for record in sample)
+
+    def _noted(
+        self, pieces: Iterator[Lines], fields: tuple[str, ...], sample: list[Record], source: str
+    ) -> Iterator[Lines]:
+        unseen = {name for name in fields if self.hints.wanted and not any(has_field(each, name) for each in sample)}
+        for lines in pieces:
+            if unseen:
+                records = parse(lines, []).records
+                unseen = {name for name in unseen if not any(has_field(record, name) for record in records)}
+            yield replace(lines, text_fields=fields, are_named=bool(self.hints.wanted))
+        if unseen:
+            raise _unseen(source, unseen, sample)
 
 
-def table_lines(path: Path, column: str) -> Iterator[Lines]:
+def _unseen(source: str, fields: set[str], sample: list[Record]) -> InputError:
+    found = field_names(dict.fromkeys(name for record in sample for name, _ in flattened(record)))
+    return InputError(
+        f"{source}: no record has the text field {quoted(sorted(fields), 'or')} (found: {found}). Check --text-field."
+    )
+
+
+def table_lines(path: Path, column: str) -> list[Lines]:
     """A file that is read for one column, and need hold no review."""
     with opened(path) as file:
-        content = read_input(file, path, [column], None, None, lambda note: None)
-        notes = _TextNotes(source_name(path), (), lambda note: None)
-        pieces = list(
-            cut_lines(content, notes.source) if isinstance(content, Utf8Stream) else _as_lines(content, notes)
-        )
+        tables = read_tables(file, source_name(path), Hints((column,)))
+        pieces = list(Importer(finds_text=False).lines_of(tables))
     names = {name: None for lines in pieces for record in parse(lines).records for name in record}
     if names and not spelled_as_in(names, column):
-        raise InputError(f'{path}: no "{column}" column (found: {field_names(names)}). Give a file from pol-audit.')
-    return iter(pieces)
+        raise InputError(f'{path}: no "{column}" column (found: {field_names(names)}). Check the file.')
+    return pieces
 
 
-class _TextNotes:
-    """Chooses one input's text fields, and writes them into its records."""
-
-    def __init__(self, source: str, wanted: tuple[str, ...], say: Say) -> None:
-        self.source, self.wanted, self._say = source, wanted, say
-        self._fields: tuple[str, ...] = ()
-        self._note = b""
-        self._found: Record = {}
-        self._unseen: set[str] = set()
-
-    def choose(self, sample: list[Record]) -> None:
-        self._found = dict.fromkeys(chain.from_iterable(sample))
-        self._fields = tuple(spelled_as_in(self._found, name) or name for name in self.wanted)
-        self._fields = self._fields or text_columns(sample, self.source)
-        self._unseen = set(self._fields).difference(self._found)
-        if self._unseen.issuperset(self._fields):
-            self.check()
-        if self._fields != DEFAULT_TEXT_FIELDS:
-            self._note = b"," + encode([{TEXT_FIELD: self._fields if self._fields[1:] else self._fields[0]}])[1:-1]
-        if self._note or len(self._found) > 1:
-            self._say(f"text from {quoted(self._fields)}")
-
-    def added(self, record: Record, line: bytes) -> bytes:
-        """The record's line with the note, which is cheaper to splice in than to encode."""
-        if self._unseen:
-            self._unseen.difference_update(record)
-        if TEXT_FIELD in record or TOKENS in record:
-            if self.wanted:
-                TextSource(self._fields).note(Block([record], self.source, [0]))
-                return encode([record])[:-1]
-        elif record and self._note:
-            return line.rstrip()[:-1] + self._note
-        return line
-
-    def check(self) -> None:
-        if self._unseen:
-            raise InputError(
-                f"{self.source}: no record has the text field {quoted(sorted(self._unseen), 'or')} "
-                f"(found: {field_names(self._found)}). Check --text-field."
-            )
-
-
-def _from_jsonl(pieces: Iterator[Lines], notes: _TextNotes) -> Iterator[Lines]:
-    """Bad lines stay as they are, and where they are."""
-    held: list[Lines] = []
-    sample: list[Record] = []
-    for lines in pieces:
-        sample += parse(lines, []).records[: SAMPLE_ROWS - len(sample)]
-        names = set(chain.from_iterable(sample))
-        if not sample:
-            yield lines
-            continue
-        held.append(lines)
-        if not notes.wanted and not names.isdisjoint({*DEFAULT_TEXT_FIELDS, *_OWN_NOTES}):
-            yield from chain(held, pieces)
-            return
-        is_enough = len(sample) == SAMPLE_ROWS or sum(len(each.data) for each in held) > _MOST_HELD_BYTES
-        if is_enough or (notes.wanted and names.issuperset(notes.wanted)):
-            break
-    if sample:
-        notes.choose(sample)
-    for lines in chain(held, pieces):
-        block, rows = parse(lines, []), lines.data.split(b"\n")
-        for record, number in zip(block.records, block.lines, strict=True):
-            rows[number - lines.first] = notes.added(record, rows[number - lines.first])
-        yield replace(lines, data=b"\n".join(rows))
-
-
-def _from_records(records: Iterator[Placed], notes: _TextNotes) -> Iterator[Lines]:
-    sample = list(islice(records, SAMPLE_ROWS))
-    if sample and (notes.wanted or _OWN_NOTES.isdisjoint(sample[0][1])):
-        notes.choose([record for _, record in sample])
-    return _as_lines(chain(sample, records), notes)
-
-
-def _as_lines(records: Iterator[Placed], notes: _TextNotes) -> Iterator[Lines]:
+def _as_lines(records: Iterator[Placed], source: str) -> Iterator[Lines]:
     data, first, following = bytearray(), 1, 1
     for number, record in records:
-        line = encode([record])[:-1]
+        line = encode([record])
         if len(line) > MOST_RECORD_BYTES:
-            raise InputError(
-                f"{notes.source}:{number}: a record of more than {MOST_RECORD_BYTES >> 20} MB. Shorten it."
-            )
+            raise too_long(f"{source}:{number}")
         if number > following:
             data += b"\n" * (number - following)  # blank lines keep the numbers right
             following = number
-        data += notes.added(record, line) + b"\n"
+        data += line
         following += 1
-        if len(data) >= BLOCK_BYTES:
-            yield Lines(bytes(data), notes.source, first)
+        if len(data) >= BLOCK_BYTES or following - first >= BLOCK_LINES:
+            yield Lines(bytes(data), source, first)
             data, first = bytearray(), following
     if data:
-        yield Lines(bytes(data), notes.source, first)
+        yield Lines(bytes(data), source, first)

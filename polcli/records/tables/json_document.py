@@ -1,20 +1,19 @@
 """Read JSON that is not a record a line: an array, indented objects, or an object around an array."""
 
+import codecs
 import json
 import re
 from collections.abc import Iterator
-from io import StringIO
 from itertools import chain, islice
-from typing import TextIO
 
 from polcli.errors import InputError
-from polcli.records.block import Record, Say, is_nested, value_of
 from polcli.records.fields import DEFAULT_TEXT_FIELDS, TEXT_FIELD
 from polcli.records.jsonl import MOST_NESTING, Lines, parse
-from polcli.records.sources import BLOCK_BYTES, MOST_RECORD_BYTES
-from polcli.records.tables.columns import names_a_review
-from polcli.records.tables.grid import Placed
+from polcli.records.sources import MOST_RECORD_BYTES
+from polcli.records.tables.formats import Hints, Placed
+from polcli.records.tables.wrappers import unwrapped, with_parent
 
+_JUDGED_ITEMS = 20
 _SPACE = re.compile(r"[ \t\r\n]*")
 _DECODER = json.JSONDecoder(parse_int=str)  # only finds where a value ends
 _NOT_ONE_LINE = re.compile(r"[\r\n][ \t\r\n]*")
@@ -23,12 +22,12 @@ _NOT_ONE_LINE = re.compile(r"[\r\n][ \t\r\n]*")
 class _Scanner:
     """Holds a block of the text at a time, since an array may have millions of items."""
 
-    def __init__(self, file: TextIO, source: str) -> None:
-        self._file, self._source = file, source
+    def __init__(self, blocks: Iterator[bytes], source: str) -> None:
+        self._blocks, self._source = codecs.iterdecode(blocks, "utf-8", "surrogateescape"), source
         self._text, self._place, self._line = "", 0, 1
 
     def _read_more(self) -> bool:
-        more = self._file.read(BLOCK_BYTES)
+        more = next(self._blocks, "")
         if more:
             self._text, self._place = self._text[self._place :] + more, 0
         return bool(more)
@@ -86,23 +85,19 @@ def _items(scanner: _Scanner) -> Iterator[Placed]:
                 raise scanner.error("broken JSON: no comma after an item" if mark else "the JSON is cut off")
 
 
-def wrapped_field(record: Record) -> str | None:
-    """The field that holds the records, in an answer such as {"total": 2, "reviews": [{...}, {...}]}."""
-    if not record.keys().isdisjoint([*DEFAULT_TEXT_FIELDS, TEXT_FIELD]):
-        return None
-    lists = [name for name, value in record.items() if is_nested(value) and re.match(rb"\[\s*\{", value)]
-    texts = {name: text for name in record if name not in lists and isinstance(text := value_of(record, name), str)}
-    is_review = any(names_a_review(name) or text.count(" ") > 3 for name, text in texts.items())
-    return lists[0] if len(lists) == 1 and not is_review else None
-
-
-def document_records(file: TextIO, source: str, say: Say) -> Iterator[Placed]:
-    scanner = _Scanner(file, source)
-    is_object = scanner.next_mark() == "{"
-    items = _items(scanner)
-    first = list(islice(items, 2))
-    if is_object and len(first) == 1 and (field := wrapped_field(first[0][1])):
-        say(f'records from "{field}", without the fields around it')
-        yield from _items(_Scanner(StringIO(bytes(first[0][1][field]).decode()), source))
-    else:
+def document_records(blocks: Iterator[bytes], source: str, hints: Hints) -> Iterator[Placed]:
+    """The first few items show whether they are reviews, or wrap them."""
+    items = _items(_Scanner(blocks, source))
+    first = list(islice(items, _JUDGED_ITEMS))
+    are_plain = any(name in record for _, record in first for name in (*DEFAULT_TEXT_FIELDS, TEXT_FIELD))
+    found = [] if are_plain else [unwrapped(record, hints.wanted) for _, record in first]
+    wrappers = [each for each in found if each and (each.plainness or len(first) == 1)]
+    if not wrappers or 2 * sum(each is not None for each in found) < len(first):
         yield from chain(first, items)
+        return
+    hints.say(f'records from "{wrappers[0].name}"')
+    for line, parent in chain(first, items):
+        if inner := unwrapped(parent, hints.wanted):
+            yield from ((line, with_parent(record, parent) if first[1:] else record) for record in inner.records)
+        else:
+            yield line, parent

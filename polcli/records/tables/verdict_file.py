@@ -1,17 +1,18 @@
 """Read a table of verdicts, and write each into the records that have its text."""
 
-import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from polcli.errors import PolcliWarning
+from polcli.errors import warn
 from polcli.records.block import Block, Record
 from polcli.records.fields import CHANCE, VERDICT
+from polcli.records.headers import spelled_as_in
 from polcli.records.identity import id_of
 from polcli.records.jsonl import parse
-from polcli.records.tables.columns import spelled_as_in, text_columns
+from polcli.records.nested import flattened
+from polcli.records.tables.columns import text_columns
 from polcli.records.tables.importer import table_lines
 from polcli.records.texts import TextSource, text_of
 from polcli.records.verdicts import read_chances, read_verdicts, text_key
@@ -48,7 +49,7 @@ class _Index:
     """The rows by their text, for records with these text fields."""
 
     def __init__(self, rows: list[Row], fields: tuple[str, ...]) -> None:
-        names = {name for row in rows for name in row.record}
+        names = {name for row in rows for name, _ in flattened(row.record)}
         self.fields = [field for field in fields if spelled_as_in(names, field)]
         columns = [str(spelled_as_in(names, field)) for field in self.fields]
         if fields[-1] not in self.fields:  # the table calls its text something else
@@ -103,7 +104,7 @@ class VerdictFiles:
         for path in paths_of(paths, "--verdicts"):
             self._rows += (answered := [row for row in read_rows(path) if row.verdict])
             if not answered:
-                _warn(f'{path}: no verdict yet. Fill in "{VERDICT}", and save the file.')
+                warn(f'{path}: no verdict yet. Fill in "{VERDICT}", and save the file.')
         self._finder = RowFinder(self._rows)
         self._matched = set[Row]()
         self._clashes: dict[Row, Row] = {}
@@ -115,12 +116,10 @@ class VerdictFiles:
                 self._attach(block.records[index], rows)
             yield block
         if lost := [row for row in self._rows if row not in self._matched]:
-            _warn(
-                f"{lost[0].place}: no review has this text{_others(lost)}, so the verdict is not used. Check the row."
-            )
+            warn(f"{lost[0].place}: no review has this text{_others(lost)}, so the verdict is not used. Check the row.")
         if clashes := list(self._clashes.items()):
             first, second = clashes[0]
-            _warn(
+            warn(
                 f"{second.place}: {second.verdict}, but {first.place} calls the same text {first.verdict}"
                 f"{_others(clashes)}. Each stands only for a review with its own id. Mend one."
             )
@@ -139,7 +138,3 @@ class VerdictFiles:
 
 def _others(faults: Sequence[object]) -> str:
     return f" ({len(faults):,} such rows)" * (len(faults) > 1)
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, PolcliWarning, stacklevel=3)

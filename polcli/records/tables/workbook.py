@@ -1,76 +1,91 @@
-"""Read the reviews of an xlsx workbook."""
+"""Read the sheets of an xlsx, xlsb, xls or ods workbook."""
 
-import re
-import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
-from datetime import date, datetime, time, timedelta
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, time, timedelta
 from itertools import islice
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
+from zipfile import ZipFile
 
-from openpyxl import load_workbook
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from polcli.errors import InputError
-from polcli.records.block import Say
-from polcli.records.tables.columns import quoted
-from polcli.records.tables.grid import SAMPLE_ROWS, Placed, Row, filled_rows, find_header, grid_records
+from polcli.errors import InputError, warn
+from polcli.records.headers import spelled_as_in
+from polcli.records.tables.columns import SAMPLE_ROWS, quoted
+from polcli.records.tables.formats import Hints, Table
+from polcli.records.tables.grid import Row, filled_rows, find_header, grid_records
+from polcli.records.tables.workbook_xml import Formulas, scan
 
-# How xlsx spells the characters that XML forbids. openpyxl leaves them as they are.
-_ESCAPE = re.compile("_x(00[01][0-9A-F]|005F|FFF[EF])_")
+_MOST_EXACT = 1e15
 
 
-def workbook_records(file: IO[bytes], source: str, wanted: Sequence[str], say: Say) -> Iterator[Placed]:
-    """From the sheet most like a table of reviews, and from those with the same header."""
+class _Sheet(NamedTuple):
+    merit: tuple[bool, bool, int]  # it is visible; its header names the text; the size of its first rows
+    names: list[str]
+    cells: CalamineSheet
+
+
+def workbook_tables(file: IO[bytes], archive: ZipFile | None, source: str, hints: Hints) -> Iterator[Table]:
+    """The sheet most like a table of reviews, and every other that may be one."""
     with _reading(source):
-        book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
-    with closing(book):
-        sheets = []
-        for sheet in book.worksheets:
-            if rows := [cells for _, cells in islice(filled_rows(_rows(sheet, source)), SAMPLE_ROWS)]:
-                header = find_header(rows, wanted)
-                is_named = header.names_the_text and len(rows) > 1
-                merit = sheet.sheet_state == "visible", is_named, sum(len(str(cells)) for cells in rows)
-                sheets.append((merit, (merit[0], [cell for cell in header.cells if cell]), sheet))
-        best = max(sheets, key=lambda each: each[0])[1] if sheets else None
-        chosen = [sheet for _, kind, sheet in sheets if kind == best]
-        if len(sheets) > 1:
-            others = [sheet.title for _, kind, sheet in sheets if kind != best]
-            say(
-                f"read sheet {quoted([sheet.title for sheet in chosen])}"
-                + f", not {quoted(others, 'or')}" * any(others)
-            )
-        for sheet in chosen:
-            yield from grid_records(_rows(sheet, source), wanted, say)
+        formulas = scan(archive, source) if archive else {}
+        file.seek(0)
+        book, sheets = CalamineWorkbook.from_filelike(file), []
+        for about in book.sheets_metadata:
+            cells = about.typ == SheetTypeEnum.WorkSheet and book.get_sheet_by_name(about.name, load_merged_cells=False)
+            if cells and (rows := [row for _, row in islice(filled_rows(_rows(cells, formulas)), SAMPLE_ROWS)]):
+                header, is_visible = find_header(rows, hints.wanted), about.visible == SheetVisibleEnum.Visible
+                merit = is_visible, header.names_the_text and len(rows) > 1, sum(len(str(row)) for row in rows)
+                sheets.append(_Sheet(merit, [str(name).strip() for name in header.cells if name], cells))
+    best = max(sheets, key=lambda sheet: sheet.merit, default=None)
+    chosen = [sheet for sheet in sheets if best and _is_like(sheet, best)]
+    if others := [sheet.cells.name for sheet in sheets if sheet not in chosen]:
+        warn(f"{source}: left out sheet {quoted(others)}, as hidden or no table of reviews.")
+    if len(chosen) > 1:
+        hints.say(f"read sheet {quoted([sheet.cells.name for sheet in chosen])}")
+    for sheet in chosen:
+        name = f"{source}[{sheet.cells.name}]" if len(chosen) > 1 else source
+        rows_of = _rows(sheet.cells, formulas)
+        yield Table(name, grid_records(rows_of, hints, chosen[0].names), is_optional=len(chosen) > 1)
+
+
+def _is_like(sheet: _Sheet, best: _Sheet) -> bool:
+    shared = sum(bool(spelled_as_in(best.names, name)) for name in sheet.names)
+    has_its_columns = 2 * shared >= len(best.names) > 0 if sheet.names else sheet.cells.width == best.cells.width
+    return sheet.merit[0] == best.merit[0] and (sheet is best or sheet.merit[1] or has_its_columns)
 
 
 @contextmanager
 def _reading(source: str) -> Iterator[None]:
     try:
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions
-            yield
-    except MemoryError:
+        yield
+    except (MemoryError, InputError):
         raise
-    except Exception as error:  # openpyxl passes on whatever zipfile, the XML parser or its own checks raise
-        raise InputError(f"{source}: cut off, or not an xlsx workbook ({error}). Save it as xlsx or CSV.") from None
+    except BaseException as error:  # a panic in the library is no Exception
+        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+            raise
+        cause = f"cut off, protected by a password, or no workbook ({error})"
+        raise InputError(f"{source}: {cause}. Save it as plain xlsx, or as CSV.") from None
 
 
-def _rows(sheet: Any, source: str) -> Iterator[Row]:
-    sheet.reset_dimensions()  # some programs state a wrong size, which would hide rows
-    rows = enumerate(sheet.iter_rows(), 1)
-    while True:
-        with _reading(source):
-            some = [(line, [_value(cell) for cell in cells]) for line, cells in islice(rows, SAMPLE_ROWS)]
-        if not some:
-            return
-        yield from some
+def _rows(sheet: CalamineSheet, formulas: Formulas) -> Iterator[Row]:
+    """Calamine leaves out the empty columns on the left, and not the rows above."""
+    unsaved, margin = formulas.get(sheet.name, {}), [None] * (sheet.start or (0, 0))[1]
+    rows = dict.fromkeys(line for line in unsaved if line > (sheet.end or (-1, 0))[0] + 1)
+    for line, cells in enumerate(sheet.iter_rows() if sheet.start else (), 1):
+        values = margin + [(cell or None) if type(cell) is str else _value(cell) for cell in cells]
+        yield line, _with_formulas(values, unsaved[line]) if line in unsaved else values
+    yield from ((line, _with_formulas([], unsaved[line])) for line in rows)
+
+
+def _with_formulas(values: list[Any], formulas: dict[int, str]) -> list[Any]:
+    values += [None] * (max(formulas) + 1 - len(values))
+    return [formulas.get(column, value) for column, value in enumerate(values)]
 
 
 def _value(cell: Any) -> Any:
-    value = cell.value
-    if isinstance(value, str):
-        return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), value)
-    if isinstance(value, datetime | date | time):
-        return value.isoformat().removesuffix("T00:00:00")
-    if type(value) is int and value >= 0 and re.fullmatch("00+", cell.number_format):
-        return str(value).zfill(len(cell.number_format))  # an id, shown as 007
-    return str(value) if isinstance(value, timedelta) else value
+    if type(cell) is float:
+        return int(cell) if cell.is_integer() and abs(cell) < _MOST_EXACT else cell
+    if isinstance(cell, date | time):
+        return cell.isoformat().removesuffix("T00:00:00")
+    return str(cell) if isinstance(cell, timedelta) else cell

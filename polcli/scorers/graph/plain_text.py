@@ -1,26 +1,23 @@
-"""Let plain text stand in for JSONL."""
+"""Read running text, which may look like anything, beside files of reviews."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-from polcli.errors import InputError
-from polcli.records.fields import DEFAULT_TEXT_FIELDS
-from polcli.records.jsonl import Lines, encode
-
-
-def as_jsonl(pieces: Iterable[Lines], always_text: bool) -> Iterator[Lines]:
-    """Each line becomes a record, unless its input starts with a brace."""
-    first = b""
-    for lines in pieces:
-        if lines.first == 1 or not first:
-            first = lines.data.removeprefix(b"\xef\xbb\xbf").lstrip()[:1]
-        yield lines if first == b"{" and not always_text else replace(lines, data=_records(lines))
+from polcli.records.encoding import as_utf8
+from polcli.records.jsonl import Lines
+from polcli.records.sources import opened, read_blocks, source_name
+from polcli.records.tables.delimited import line_records, text_lines
+from polcli.records.tables.folder import is_text_file
+from polcli.records.tables.formats import Table
+from polcli.records.tables.importer import Importer
 
 
-def _records(lines: Lines) -> bytes:
-    try:
-        text = lines.data.decode().removesuffix("\n")
-    except UnicodeDecodeError as error:
-        number = lines.first + lines.data.count(b"\n", 0, error.start)
-        raise InputError(f"{lines.source}:{number}: not UTF-8 text. pol-import reads other encodings.") from None
-    return encode([{DEFAULT_TEXT_FIELDS[0]: line} for line in text.split("\n")])
+def with_plain_text(paths: Sequence[Path], importer: Importer, always: bool) -> Iterator[Lines]:
+    for path in paths:
+        if not (always or is_text_file(path.name)):
+            yield from importer.read([path])
+            continue
+        with opened(path) as file:
+            source = source_name(path)
+            lines = text_lines(as_utf8(read_blocks(file), source, None), source)
+            yield from Importer(finds_text=False).lines_of(iter([Table(source, line_records(lines))]))

@@ -10,7 +10,7 @@ from polcli.arrays import Floats
 from polcli.errors import InputError, UsageError
 from polcli.lexicon.entries import Role
 from polcli.lexicon.matcher import Matcher
-from polcli.records.atomic import check_not_input, replacing
+from polcli.records.atomic import replacing
 from polcli.records.block import Block, Say
 from polcli.records.fields import DEFAULT_LANGUAGE as ENGLISH
 from polcli.records.scores import rounded, write_scores
@@ -48,8 +48,6 @@ class _Seeds:
 def ppr(
     blocks: Iterable[Block], source: TextSource, lexicons: Lexicons, settings: PageRank, say: Say
 ) -> Iterator[Block]:
-    if settings.words:
-        check_not_input(settings.words, [*settings.graphs, *lexicons.replacing, *lexicons.adding, settings.dictionary])
     word_graph = read_graphs(settings.graphs or shipped_graphs())
     dictionary = read_dictionary(settings.dictionary) if settings.dictionary else None
     # With a dictionary, a replacing lexicon is English, and other languages get seeds only through the dictionary.
