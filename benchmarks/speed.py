@@ -151,6 +151,8 @@ def _by_size(kind: str) -> None:
             "`pol-import`": "pol-import --text-field text {0}.csv",
             "`pol-explain`": "pol-explain {0}.labelled || [ $(wc -l < {0}) = 1 ]",  # one review has no contrast
             "`pol-report`": "pol-report {0}.labelled",
+            "`pol-audit`": "pol-audit {0}.labelled",
+            "`pol-nightly`": "mkdir {0}.in && cp {0} {0}.in && pol-nightly {0}.in {0}.state",
             "`pol-graph`": "pol-graph {0}",
             "`pol-ppr`": "pol-ppr {0}",
             "`polcli.score`": f"{SCRIPT} api_score {{0}}",

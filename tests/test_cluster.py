@@ -185,7 +185,7 @@ def test_a_url_keeps_its_host_and_hides_its_password():
             return urlsplit(path).path
 
         def ls(self, path, detail=True, **options):
-            return [{"name": "/in/a.jsonl", "type": "file", "size": 0}] * (path == "/in")
+            return [{"name": "/in/a.jsonl", "type": "file", "size": 0}] * (path.rstrip("/") == "/in")
 
     fsspec.register_implementation("hosted", Hosted, clobber=True)
     (shard,) = find_shards(["hosted://me:secret@box:22/in/*"], "hosted://box/out", (), force=False)

@@ -8,7 +8,7 @@ from pathlib import Path
 import openpyxl
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 from shell import ENVIRONMENT, jsonl, run
@@ -155,6 +155,7 @@ PIECES = st.sampled_from([*"=+-@';,\t\n\r\" (é", "1", "good"])
 
 
 @pytest.mark.parametrize("name", ["out.csv", "out.tsv", "out.xlsx", "out.parquet"])
+@example(texts=["\n=1", "'=1", "a;'=1", "'-5", "-5"])
 @given(texts=st.lists(st.lists(PIECES, max_size=6).map("".join), min_size=1, max_size=5))
 def test_an_exported_file_imports_to_the_same_text(tmp_path_factory, name, texts):
     path = tmp_path_factory.mktemp("out") / name

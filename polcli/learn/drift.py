@@ -1,5 +1,6 @@
 """Notice that a batch is unlike what a model learned from, by how many of their texts hold each word."""
 
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -56,11 +57,9 @@ class Watch:
         model = self._model
         if self.warning or sum(each.texts for each in self._held) < FEWEST_TEXTS or not model.is_word.any():
             return
-        # A bad week is no new subject, so words that tell the label are left out.
-        words = np.flatnonzero(model.is_word & (np.abs(model.relative_weights) < _LEAST_TELLING_WEIGHT))
+        words, learned = self._learned
         used = np.bincount(np.concatenate([each.features for each in self._held]), minlength=len(model.keys))[words]
-        learned = (1 + float(model.trained_on.get("records", 0))) * np.exp(1.0 - model.idf[words]) - 1
-        gone, new = _out_of_place(learned.clip(1), used)
+        gone, new = _out_of_place(learned, used)
         if gone.sum() + new.sum() > _MOST_OUT_OF_PLACE * max(used.sum(), 1) or not used.any():
             sides = [("far more of {}", new), ("far less of {}", gone)]
             named = ", and ".join(form.format(self._named(words, uses)) for form, uses in sides if uses.any())
@@ -69,6 +68,14 @@ class Watch:
                 f"so its labels may be wrong. {self._remedy}"
             )
             warn(self.warning)
+
+    @cached_property
+    def _learned(self) -> tuple[Ints, Floats]:
+        """Words, and how many texts held each. A bad week is no new subject, so none of them tells the label."""
+        model = self._model
+        words = np.flatnonzero(model.is_word & (np.abs(model.relative_weights) < _LEAST_TELLING_WEIGHT))
+        texts = float(model.trained_on.get("records", 0))
+        return words, np.clip((1 + texts) * np.exp(1.0 - model.idf[words]) - 1, 1, None)
 
     def _named(self, words: Ints, uses: Floats) -> str:
         telling = uses * self._model.idf[words]  # not "the"

@@ -142,7 +142,7 @@ def _rows(lines: Iterator[str], dialect: Dialect, source: str) -> Iterator[Row]:
                     cause = f"the last row has {len(cells)} of {dialect.width} cells, so the file looks cut off"
                     raise InputError(f"{source}:{number}: {cause}. Get it again, or end that row with a line break.")
                 uneven.append(number)
-            yield number, list(map(restore, cells)) if dialect.is_guarded else cells
+            yield number, [restore(cell) if "'" in cell else cell for cell in cells] if dialect.is_guarded else cells
             number = dialect.lines_above + reader.line_num + 1
     except csv.Error as error:
         if "field limit" in str(error):

@@ -30,11 +30,12 @@ def csv_chunks(sheet: Sheet, delimiter: str, say: Say) -> Iterator[bytes]:
     as_text = guard(delimiter)
     at_risk: dict[str, None] = {}
     for rows in chain([[sheet.header()]], sheet.batches()):
-        for name, cells in zip(sheet.columns, zip(*rows, strict=True), strict=True):
+        columns = list(zip(*rows, strict=True))
+        for name, cells in zip(sheet.columns, columns, strict=True):
             if name not in at_risk and any(map(_excel_alters, cells)):
                 at_risk[name] = None
         text = StringIO()
-        csv.writer(text, delimiter=delimiter).writerows(map(as_text, row) for row in rows)
+        csv.writer(text, delimiter=delimiter).writerows(zip(*map(as_text, columns), strict=True))
         yield text.getvalue().encode()
     if at_risk:
         say(f"Excel would alter long or zero-padded values in {quoted(list(at_risk))}, {_REMEDY}")

@@ -10,10 +10,10 @@ from zipfile import ZipFile
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from polcli.errors import InputError, warn
-from polcli.records.headers import spelled_as_in
+from polcli.records.headers import names_a_review, side_of, spelled_as_in
 from polcli.records.tables.columns import SAMPLE_ROWS, quoted
 from polcli.records.tables.formats import Hints, Table
-from polcli.records.tables.grid import Row, filled_rows, find_header, grid_records
+from polcli.records.tables.grid import Cells, Header, Row, filled_rows, find_header, grid_records, is_figure
 from polcli.records.tables.workbook_xml import Formulas, scan
 
 _MOST_EXACT = 1e15
@@ -35,7 +35,7 @@ def workbook_tables(file: IO[bytes], archive: ZipFile | None, source: str, hints
             cells = about.typ == SheetTypeEnum.WorkSheet and book.get_sheet_by_name(about.name, load_merged_cells=False)
             if cells and (rows := [row for _, row in islice(filled_rows(_rows(cells, formulas)), SAMPLE_ROWS)]):
                 header, is_visible = find_header(rows, hints.wanted), about.visible == SheetVisibleEnum.Visible
-                merit = is_visible, header.names_the_text and len(rows) > 1, sum(len(str(row)) for row in rows)
+                merit = is_visible, _has_named_text(header, rows, hints), sum(len(str(row)) for row in rows)
                 sheets.append(_Sheet(merit, [str(name).strip() for name in header.cells if name], cells))
     best = max(sheets, key=lambda sheet: sheet.merit, default=None)
     chosen = [sheet for sheet in sheets if best and _is_like(sheet, best)]
@@ -49,9 +49,19 @@ def workbook_tables(file: IO[bytes], archive: ZipFile | None, source: str, hints
         yield Table(name, grid_records(rows_of, hints, chosen[0].names), is_optional=len(chosen) > 1)
 
 
+def _has_named_text(header: Header, rows: list[Cells], hints: Hints) -> bool:
+    """In a sheet of totals, "reviews" is a count."""
+    names = [str(name) for name in header.cells] if header.names_the_text else []
+    places = [
+        n for n, name in enumerate(names) if names_a_review(name) or side_of(name) or spelled_as_in(hints.wanted, name)
+    ]
+    cells = (row[place] for row in rows[(header.place or 0) + 1 :] for place in places if place < len(row))
+    return any(isinstance(cell, str) and not is_figure(cell) for cell in cells)
+
+
 def _is_like(sheet: _Sheet, best: _Sheet) -> bool:
     shared = sum(bool(spelled_as_in(best.names, name)) for name in sheet.names)
-    has_its_columns = 2 * shared >= len(best.names) > 0 if sheet.names else sheet.cells.width == best.cells.width
+    has_its_columns = 2 * shared > len(best.names) > 0 if sheet.names else sheet.cells.width == best.cells.width
     return sheet.merit[0] == best.merit[0] and (sheet is best or sheet.merit[1] or has_its_columns)
 
 
