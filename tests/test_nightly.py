@@ -170,3 +170,11 @@ def test_a_kill_at_any_step_is_made_good_by_the_next_run(tmp_path, reviews):
     *killed, whole = run(f"cp -r 'the state' before && '{sys.executable}' -", KILLER.encode(), tmp_path).records
     assert texts(whole["records"]) == texts(reviews[1:60] + changed)
     assert len(killed) > 20 and all(result == whole for result in killed)
+
+
+def test_reading_a_file_again_undoes_no_later_edit(tmp_path, reviews):
+    edit = reviews[0] | {"text": "Awful after all."}
+    night(tmp_path, {"a.csv": reviews[:5]})
+    night(tmp_path, {"b.csv": [edit]})
+    (tmp_path / "in box" / "b.csv").unlink()
+    assert night(tmp_path, {}, encoding="utf-8") == texts([edit, *reviews[1:5]])

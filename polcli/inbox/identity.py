@@ -79,6 +79,14 @@ def _are_review_ids(rows: list[Traits], known_text: Callable[[str], str | None])
     return len(agree) < _FEWEST_TO_DOUBT_IDS or 5 * sum(agree) >= len(agree)
 
 
+def as_before(before: list[str], keys: list[str]) -> list[str]:
+    """For a file that is read again: a row with the same content stays the same one among its copies."""
+    if len(before) != len(keys):
+        return keys
+    pairs = zip(before, keys, strict=True)
+    return [old if not new.startswith("id ") and new.split("#")[0] == old.split("#")[0] else new for old, new in pairs]
+
+
 def edited(before: list[str], after: list[str]) -> list[str]:
     """Given the keys of two versions of one file: those of rows that were rewritten in place, or had been cut off.
 

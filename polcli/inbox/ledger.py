@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from polcli.errors import InputError
-from polcli.inbox.identity import Traits, edited, keys_of
+from polcli.inbox.identity import Traits, as_before, edited, keys_of
 from polcli.records.block import Block, Record
 from polcli.records.fields import PREFIX
 from polcli.records.jsonl import encode, parse_own
@@ -80,24 +80,22 @@ class Ledger:
             self._database.executemany("INSERT INTO incoming VALUES (?)", ([encode([r])] for r in block.records))
         earlier = self._run("SELECT digest, keys FROM files WHERE name = ?", [_name(name)]).fetchone() or ("", "[]")
         before = json.loads(earlier[1])
-        is_reread = earlier[0] == digest and len(before) == len(rows)
-        keys = keys_of(rows, self._text_of)
-        if is_reread:  # the same rows, though another encoding may make them look different
-            keys = [
-                new if new.startswith("id ") or new.split("#")[0] != old.split("#")[0] else old
-                for old, new in zip(before, keys, strict=True)
-            ]
-        for key in set(before) - set(keys) if earlier[0] == digest else edited(before, keys):
+        keys, is_reread = keys_of(rows, self._text_of), earlier[0] == digest
+        if is_reread:  # under other options
+            keys = as_before(before, keys)
+        for key in set(before) - set(keys) if is_reread else edited(before, keys):
             self._remove(key)
         records = self._run("SELECT record FROM incoming ORDER BY rowid")
         for key, row, (record,) in zip(keys, rows, records, strict=True):
-            known = self._run("SELECT version FROM reviews WHERE key = ?", [key]).fetchone()
-            if known != (row.version,):
-                if known:
+            version, holder = self._run("SELECT version, part FROM reviews WHERE key = ?", [key]).fetchone() or (
+                "",
+                part,
+            )
+            if version != row.version and (holder == part or not is_reread):  # which must not undo a later edit
+                if version:
                     self._remove(key)
-                self._run(
-                    "INSERT INTO reviews VALUES (?, ?, ?, ?, 1, NULL, ?)", [key, row.text, row.version, part, record]
-                )
+                values = [key, row.text, row.version, part, record]
+                self._run("INSERT INTO reviews VALUES (?, ?, ?, ?, 1, NULL, ?)", values)
         if self._run("SELECT 1 FROM reviews WHERE is_due = 1").fetchone():
             self.set_note("must retrain", "yes")
         self._run("REPLACE INTO files VALUES (?, ?, ?, ?)", [_name(name), digest, reading, json.dumps(keys)])

@@ -24,6 +24,10 @@ _CLEAR_LEAD, _LEAST_MERIT = 1.0, -1.5
 _MOST_IMPERSONAL, _LEAST_FIRST_HAND, _LEAST_COURTEOUS = 0.03, 0.2, 0.5  # shares of the cells
 
 
+class AmbiguousTextError(InputError):
+    """Several columns could be the review."""
+
+
 @cache
 def _voice(role: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(word_lists('voices.tsv')[role]).replace('_', ' ')})\b")
@@ -160,7 +164,7 @@ def _likeliest(columns: list[_Column], source: str, names: str, has_default: boo
     empty = [column for column in named if not column.values]
     best = texts or empty[:1] or [column for column in columns if column.is_title and column.is_text][:1]
     if len(best) > 1:
-        raise InputError(
+        raise AmbiguousTextError(
             f"{source}: {quoted([column.name for column in best], 'or')} could be the review. "
             "Name one with --text-field, or repeat it to join them."
         )

@@ -14,7 +14,7 @@ from polcli.records.headers import spelled_as_in
 from polcli.records.jsonl import Lines, encode, parse
 from polcli.records.nested import flattened, has_field
 from polcli.records.sources import BLOCK_BYTES, BLOCK_LINES, MOST_RECORD_BYTES, STDIN, opened, source_name, too_long
-from polcli.records.tables.columns import SAMPLE_ROWS, quoted, text_columns
+from polcli.records.tables.columns import SAMPLE_ROWS, AmbiguousTextError, quoted, text_columns
 from polcli.records.tables.formats import Hints, Placed, Table, read_tables
 
 _ROW = re.compile(rb"[^\n]+")
@@ -59,7 +59,7 @@ class Importer:
             try:
                 fields = self._choose(sample, table) if sample else ()
             except InputError as error:
-                if not table.is_optional or "could be the review" in str(error):
+                if not table.is_optional or isinstance(error, AmbiguousTextError):
                     raise
                 left_out.append(error)
                 continue
@@ -152,6 +152,8 @@ def _as_lines(records: Iterator[Placed], source: str) -> Iterator[Lines]:
         line = encode([record])
         if len(line) > MOST_RECORD_BYTES:
             raise too_long(f"{source}:{number}")
+        if not data:
+            first = following = max(number, following)
         if number > following:
             data += b"\n" * (number - following)  # blank lines keep the numbers right
             following = number

@@ -10,9 +10,7 @@ from polcli.records.texts import TextSource, note_fields
 def note_text(block: Block, fields: tuple[str, ...], are_named: bool, source: TextSource) -> None:
     """Fields that the call names overrule a record's own note, and fields that were found do not."""
     body = fields[-1]
-    is_default = fields == DEFAULT_TEXT_FIELDS == source.default_fields or (
-        fields == DEFAULT_TEXT_FIELDS and not are_named
-    )
+    is_default = fields == DEFAULT_TEXT_FIELDS and (fields == source.default_fields or not are_named)
     note = fields[0] if len(fields) == 1 else list(fields)
     for record in block.records:
         if TEXT_FIELD in record or TOKENS in record:
