@@ -242,3 +242,13 @@ def test_the_signature_changes_with_the_gold_labels_alone():
     assert run("pol-eval --gold stars", scored[::-1]).column("signature") == [signature(polcli.label(STARS).records)]
     swapped = [scored[0] | {"stars": 1}, scored[1], scored[2] | {"stars": 5}, *scored[3:]]
     assert signature(swapped) != signature(scored)
+
+
+def test_verdicts_come_through_an_export(sample, folder):
+    (folder / "v").write_bytes(jsonl(filled(sample)))
+    run("pol-label labelled --verdicts v | tee checked | pol-export -o checked.csv", cwd=folder)
+    direct, exported = (run(f"pol-report --json {name}", cwd=folder).records[0] for name in ("checked", "checked.csv"))
+    assert [exported[key] for key in ("interval", "estimated_accuracy")] == [
+        direct["interval"],
+        direct["estimated_accuracy"],
+    ]

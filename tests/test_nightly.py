@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import sys
 
 import pytest
@@ -178,3 +179,35 @@ def test_reading_a_file_again_undoes_no_later_edit(tmp_path, reviews):
     night(tmp_path, {"b.csv": [edit]})
     (tmp_path / "in box" / "b.csv").unlink()
     assert night(tmp_path, {}, encoding="utf-8") == texts([edit, *reviews[1:5]])
+
+
+@pytest.mark.parametrize(
+    ("ids", "starts"),
+    [
+        pytest.param(range(1, 21), (0, 10, 20), id="row numbers, overlapping"),
+        pytest.param(range(20, 0, -1), (0, 20), id="row numbers, descending"),
+        pytest.param(range(101, 121), (0, 20), id="two shops"),
+        pytest.param([*range(15), *range(5)], (0,), id="products"),
+        pytest.param([*range(18), "N/A", "N/A"], (0,), id="missing"),
+    ],
+)
+def test_misleading_ids_lose_and_double_nothing(tmp_path, reviews, ids, starts):
+    for start in starts:
+        rows = [{"id": own, "text": record["text"]} for own, record in zip(ids, reviews[start:], strict=False)]
+        assert night(tmp_path, {f"{start}.csv": rows}) == texts(reviews[: start + 20])
+
+
+def test_with_no_id_votes_and_new_columns_make_no_new_review_and_rows_that_leave_stay(tmp_path, reviews):
+    rows = [{"text": record["text"], "votes": 0} for record in reviews[:25]]
+    night(tmp_path, {"a.csv": rows[:20]})
+    assert night(tmp_path, {"a.csv": rows[:15] + rows[20:]}) == texts(rows)
+    assert night(tmp_path, {"b.csv": [row | {"votes": 3, "shop": "north"} for row in rows]}) == texts(rows)
+
+
+def test_a_late_old_export_undoes_no_edit_and_a_lost_ledger_is_made_again(tmp_path, reviews):
+    night(tmp_path, {"new.csv": reviews[:5]})
+    (old := tmp_path / "in box" / "old.jsonl").write_bytes(jsonl([reviews[0] | {"text": "Great at first."}]))
+    os.utime(old, (1, 1))
+    assert night(tmp_path, {}) == texts(reviews[:5])
+    (tmp_path / "the state" / "ledger").unlink()
+    assert night(tmp_path, {"new.csv": reviews[2:6]}) == texts(reviews[:6])

@@ -105,3 +105,8 @@ def test_the_api_keeps_the_rule(folder, trained):
     polcli.save_model(model, path, force=True)
     polcli.save_model(model, os.devnull)
     assert polcli.load_model(path).bias == model.bias
+
+
+@pytest.mark.parametrize("edit", ["sed -i '1s/\\r/,mine\\r/' out.csv", "echo note >> out.csv"])
+def test_an_export_that_was_edited_is_the_users(folder, edit):
+    run(f"pol-export -q in -o out.csv && {edit} && pol-export in -o out.csv", cwd=folder).assert_fails(2, "--force")

@@ -130,7 +130,12 @@ A, B = {"id": "a", "review": GOOD}, {"id": "b", "review": BAD}
     [
         json.dumps({"errors": [{"message": "One of the pages could not be found"}], "data": {"items": [A, B]}}),
         json.dumps({"r1": {"review": GOOD}, "r2": {"review": BAD}}),
-        json.dumps({"happy": [A], "unhappy": [B]}, indent=1),
+        json.dumps({"featured": {"body": LONG}, "reviews": [A, B]}),
+        json.dumps({"places": [{"displayName": {"text": "Corner Café"}, "reviews": [A, B]}]}),
+        json.dumps({"id": ["a", "b"], "review": [GOOD, BAD]}),
+        json.dumps({"id": {"0": "a", "1": "b"}, "review": {"0": GOOD, "1": BAD}}),
+        json.dumps({"positive": [A], "critical": [B]}, indent=1),
+        json.dumps({"top_reviews": [A], "reviews": [A, B]}),
         jsonl([{"page": 1, "reviews": [A]}, {"page": 2, "reviews": []}, {"page": 3, "reviews": [B]}]),
         json.dumps([{"name": "Kettle", "description": LONG, "reviews": [A]}, {"name": "Pan", "reviews": [B]}]),
         json.dumps({"products": [{"name": "Kettle", "reviews": [A]}, {"name": "Pan", "reviews": [B]}]}),
@@ -190,3 +195,30 @@ def test_a_stray_cell_far_away_is_refused(tmp_path):
     book.active["A1"], book.active["XFD1000000"] = "review", "x"
     book.save(tmp_path / "in.xlsx")
     run("pol-import in.xlsx", cwd=tmp_path).assert_fails(1, "far from the rest")
+
+
+def test_what_is_no_review_is_not_read_as_one(load, reviews):
+    products = table([["sku", "description"], *([n, f"Model {n} is a fine steel kettle"] for n in range(9))])
+    assert len(load(zipped(**{"products.csv": products, "reviews.csv": table()}), "in.zip")) == 2
+    assert "products.csv" in load.warnings[0]
+    survey = [["Id", "Q1"], ["Response ID", "Why?"], ['{"ImportId":"a"}', '{"ImportId":"b"}'], ["1", GOOD]]
+    assert [record["Q1"] for record in load(table(survey))] == [GOOD]
+    comments = [{"userComment": {"text": GOOD}}, {"developerComment": {"text": LONG}}]
+    reply = {"reviews": [{"reviewId": own, "comments": comments} for own in "ab"]}
+    assert [record["reviewId"] for record in load(json.dumps(reply), "in.json")] == ["a", "b"]
+    with pytest.raises(polcli.InputError, match="server's error"):
+        load(json.dumps({"error": {"code": 401, "message": "Your token has expired, please log in"}}), "in.json")
+    with pytest.raises(polcli.InputError, match="could be the review"):
+        load(
+            table(
+                [
+                    ["Why?", "Comments"],
+                    *([r["text"], BAD + str(n) if n < 4 else ""] for n, r in enumerate(reviews[:40])),
+                ]
+            )
+        )
+
+
+def test_a_list_beside_the_reviews_is_named(load):
+    assert len(load(json.dumps({"reviews": [A, B], "questions": [{"text": "Is it steel?"}]}), "in.json")) == 2
+    assert 'left out "questions"' in load.warnings[0]

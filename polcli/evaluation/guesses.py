@@ -11,7 +11,7 @@ from polcli.records import fields as f
 from polcli.records.block import Block
 from polcli.records.scores import read_confidence
 from polcli.records.texts import TextSource
-from polcli.records.verdicts import CheckReader
+from polcli.records.verdicts import CheckReader, are_overruled
 from polcli.weighing.constants import FITTED
 from polcli.weighing.estimates import Audit, Estimate, as_log_odds, unchecked_share
 
@@ -29,7 +29,7 @@ class Guesses:
     def see(self, block: Block) -> None:
         self.checks.see(block)
         labels, scores = read_labels(block), np.nan_to_num(block.numbers(f.SCORE))
-        is_guess = np.array([f.GUESS in record for record in block.records])
+        is_guess = are_overruled(block)
         has_label = labels != CLASSES.index(None)
         self._are_log_odds &= not np.isnan(block.numbers(f.PROB)[has_label]).any()
         sizes = read_confidence(block, scores)

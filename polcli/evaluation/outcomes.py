@@ -12,11 +12,12 @@ from polcli.errors import InputError
 from polcli.evaluation.metrics import CLASSES, comparison, figures
 from polcli.hashing import combine, hash_strings
 from polcli.records.block import Block, shown, value_of
-from polcli.records.fields import GUESS, LABEL, MIXED, PREFIX
+from polcli.records.fields import LABEL, MIXED, PREFIX
 from polcli.records.gold import GoldReader
 from polcli.records.groups import Groups
 from polcli.records.scores import read_sureness
 from polcli.records.spool import Spool
+from polcli.records.verdicts import are_overruled
 
 
 def read_labels(block: Block) -> Ints:
@@ -60,8 +61,7 @@ class Outcomes:
         self._reader.see(block)
         self._parts.append((labels, np.nan_to_num(read_sureness(block)), _identities(block)))
         # A person's "mixed" does not make the run three-way.
-        mixed = np.flatnonzero(labels == CLASSES.index(MIXED)).tolist()
-        self._has_mixed |= any(GUESS not in block.records[place] for place in mixed)
+        self._has_mixed |= bool(((labels == CLASSES.index(MIXED)) & ~are_overruled(block)).any())
 
     def disagreements(self) -> Ints:
         """The places of the records whose label is the opposite of their true one, the surest first."""

@@ -1,93 +1,128 @@
 """Tell which review each record of an export is."""
 
 import re
-from collections import Counter
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Iterator
 from hashlib import blake2b
-from typing import NamedTuple, Self
+from typing import NamedTuple, Protocol, Self
 
-from polcli.records.block import Record, is_missing, is_nested, value_of
+from polcli.records.block import Record, is_missing, value_of
 from polcli.records.fields import PREFIX, TEXT_FIELD
-from polcli.records.identity import id_of
+from polcli.records.identity import id_of, names_an_id
 from polcli.records.verdicts import text_key
 
 _ROW_NUMBER = re.compile(r"column_\d+|unnamed: 0|index")
-_SHORTEST_DISTINCTIVE_TEXT, _SHORTEST_DISTINCTIVE_VALUE = 30, 3
-_FEWEST_TO_DOUBT_IDS = 3
+_NO_ID = re.compile(r"(?i)#?n/?a|null|none|unknown|-+|\d[.,]\d+e\+\d+")  # the last is what Excel leaves of a long one
+_COUNT = re.compile(r"\d{1,4}")  # of stars or votes, which change
+_OPENING, _SHORTEST_DISTINCTIVE_TEXT, _SHORTEST_DISTINCTIVE_VALUE = 200, 30, 3
+_FEWEST_REPEATED_IDS, _FEWEST_CLASHING_IDS, _FEWEST_CLASHING_ROW_NUMBERS = 3, 10, 2
+_LONGEST_RUN_OF_EDITS = 2
 
 
 def _digest(text: str) -> str:
     return blake2b(text.encode(errors="surrogatepass"), digest_size=12).hexdigest()
 
 
+def values_of(record: Record) -> dict[str, str]:
+    """The user's fields but for ids, whatever their order, types, spacing and quotation marks."""
+    values = {}
+    for name in record:
+        if not (name.startswith(PREFIX) or names_an_id(name) or is_missing(value := value_of(record, name))):
+            plain = str(value).removesuffix(".0")
+            plain = text_key(plain) + plain[8000:] if len(plain) > 5 else plain.strip().casefold()
+            if plain and not (plain.isdigit() and _ROW_NUMBER.fullmatch(name.lower())):
+                values[name.casefold()] = plain
+    return values
+
+
 class Traits(NamedTuple):
     """What tells one record from another."""
 
     id: str | None
-    content: str  # a digest of the user's fields, whatever their order, types and spacing
-    text: str  # one of the text
-    version: str  # one of the content, and of which fields are read
+    content: str  # a digest of its values
+    version: str  # one of those, and of which fields are read
+    opening: str  # of its text
     is_distinctive: bool  # no other customer would have written the same
 
     @classmethod
     def of(cls, record: Record, text: str) -> Self:
-        values = {}
-        for name in record:
-            value = value_of(record, name)
-            plain = "" if is_missing(value) else str(value) if is_nested(value) else text_key(str(value)) or str(value)
-            if plain.strip() and not (
-                name.startswith(PREFIX) or (_ROW_NUMBER.fullmatch(name.lower()) and plain.isdigit())
-            ):
-                whole = str(value) if len(str(value)) > len(plain) + 4000 else plain  # the key is of its start alone
-                values[name.casefold()] = whole.removesuffix(".0").casefold() if len(whole) < 7 else whole
-        content, telling = (
-            _digest(repr(sorted(values.items()))),
-            sum(len(v) >= _SHORTEST_DISTINCTIVE_VALUE for v in values.values()),
+        values, own_id = values_of(record), id_of(record)
+        content = _digest(repr(sorted(values.items())))
+        telling = sum(len(value) >= _SHORTEST_DISTINCTIVE_VALUE for value in values.values())
+        return cls(
+            None if _NO_ID.fullmatch(own_id or "") else own_id and own_id.encode(errors="replace").decode(),
+            content,
+            _digest(content + str(value_of(record, TEXT_FIELD)).casefold()),
+            text_key(text[: 2 * _OPENING].encode(errors="replace").decode())[:_OPENING],
+            len(text) >= _SHORTEST_DISTINCTIVE_TEXT or telling > 1,
         )
-        is_distinctive = len(text) >= _SHORTEST_DISTINCTIVE_TEXT or telling > 1
-        version = _digest(content + str(value_of(record, TEXT_FIELD)).casefold())
-        return cls(id_of(record), content, _digest(text_key(text)), version, is_distinctive)
 
 
-def keys_of(rows: list[Traits], known_text: Callable[[str], str | None]) -> list[str]:
-    """For each record of one file. `known_text` gives the text's digest for a key that the ledger has."""
-    uses_ids = _are_review_ids(rows, known_text)
-    distinctive = [row for row in rows if row.is_distinctive]
+class Known(Protocol):
+    """The reviews so far."""
+
+    def opening_of(self, key: str) -> str | None: ...
+
+    def keys_with_content(self, content: str) -> list[str]: ...
+
+    def with_opening(self, opening: str) -> Iterator[tuple[str, Record]]: ...
+
+
+def _are_related(first: str, second: str) -> bool:
+    """One text is the other, cut off or added to."""
+    return first[:_SHORTEST_DISTINCTIVE_TEXT] in second or second[:_SHORTEST_DISTINCTIVE_TEXT] in first
+
+
+def keys_of(rows: list[Traits], records: Iterator[Record], known: Known, is_reread: bool) -> list[str]:
+    """For each record of one file."""
+    uses_ids = _are_review_ids(rows, known)
+    keys = [f"id {row.id}" if uses_ids and row.id else "" for row in rows]
+    matches = {
+        row.content: known.keys_with_content(row.content) for row, key in zip(rows, keys, strict=True) if not key
+    }
+    counts = defaultdict(int, {content: len(found) for content, found in matches.items()})
+    distinctive = [row for row, key in zip(rows, keys, strict=True) if row.is_distinctive and not key]
     # A bare "Great" in a file that overlaps no earlier one is another customer's.
-    is_all_new = bool(distinctive) and not any(known_text(f"{row.content}#0") for row in distinctive)
-    keys, counts = [], Counter[str]()
-    for row in rows:
-        if uses_ids and row.id:
-            keys.append(f"id {row.id}")
-            continue
-        while is_all_new and known_text(f"{row.content}#{counts[row.content]}"):
-            counts[row.content] += 1
-        keys.append(f"{row.content}#{counts[row.content]}")
-        counts[row.content] += 1
+    overlaps = is_reread or not distinctive or any(matches[row.content] for row in distinctive)
+    taken = set(keys)
+    free = {content: (key for key in found if key not in taken) for content, found in matches.items()}
+    for place, row in enumerate(rows):
+        if not keys[place] and overlaps:
+            keys[place] = next(free[row.content], "")
+    taken.update(keys)
+    for place, (row, record) in enumerate(zip(rows, records, strict=True)):
+        keys[place] = keys[place] or _with_other_counts(row, record, known, taken)
+        while not keys[place]:
+            key, counts[row.content] = f"{row.content}#{counts[row.content]}", counts[row.content] + 1
+            keys[place] = key if known.opening_of(key) is None else ""
+        taken.add(keys[place])
     return keys
 
 
-def _are_review_ids(rows: list[Traits], known_text: Callable[[str], str | None]) -> bool:
-    """A column named "id" may be the product's, or may number the rows of each export afresh."""
-    pairs = {(row.id, row.text) for row in rows if row.id}
-    ids = [row.id for row in rows if row.id]
-    if len(pairs) >= _FEWEST_TO_DOUBT_IDS and 2 * len(set(ids)) <= len(pairs):
+def _with_other_counts(row: Traits, record: Record, known: Known, taken: set[str]) -> str:
+    """The key of the same long text, whose export has since gained a column or some votes; or empty."""
+    for key, other in known.with_opening(row.opening) if len(row.opening) >= _SHORTEST_DISTINCTIVE_TEXT else ():
+        ours, theirs = values_of(record), values_of(other)
+        differing = [ours[name] for name in ours.keys() & theirs.keys() if ours[name] != theirs[name]]
+        if key not in taken and all(map(_COUNT.fullmatch, differing)):
+            return key
+    return ""
+
+
+def _are_review_ids(rows: list[Traits], known: Known) -> bool:
+    """A column named "id" may be the product's, may number each export's rows, or may be another shop's."""
+    pairs = {(row.id, row.opening) for row in rows if row.id}
+    ids = {own_id for own_id, _ in pairs}
+    if len(pairs) - len(ids) >= max(_FEWEST_REPEATED_IDS, len(pairs) / 10):
         return False
-    if ids not in ([str(number + first) for number in range(len(ids))] for first in (0, 1)):
-        return True
-    agree = [known == text for id_, text in pairs if (known := known_text(f"id {id_}"))]
-    return len(agree) < _FEWEST_TO_DOUBT_IDS or 5 * sum(agree) >= len(agree)
+    earlier = ((known.opening_of(f"id {own_id}"), opening) for own_id, opening in pairs)
+    agree = [_are_related(before, opening) for before, opening in earlier if before is not None]
+    are_row_numbers = ids in ({str(number + first) for number in range(len(ids))} for first in (0, 1))
+    fewest = _FEWEST_CLASHING_ROW_NUMBERS if are_row_numbers else _FEWEST_CLASHING_IDS
+    return len(agree) < fewest or 5 * sum(agree) >= len(agree)
 
 
-def as_before(before: list[str], keys: list[str]) -> list[str]:
-    """For a file that is read again: a row with the same content stays the same one among its copies."""
-    if len(before) != len(keys):
-        return keys
-    pairs = zip(before, keys, strict=True)
-    return [old if not new.startswith("id ") and new.split("#")[0] == old.split("#")[0] else new for old, new in pairs]
-
-
-def edited(before: list[str], after: list[str]) -> list[str]:
+def edited(before: list[str], after: list[str], rows: list[Traits], known: Known) -> list[str]:
     """Given the keys of two versions of one file: those of rows that were rewritten in place, or had been cut off.
 
     Rows that are merely gone stay, since an export may hold only the latest. So does all of a file with new content.
@@ -96,14 +131,22 @@ def edited(before: list[str], after: list[str]) -> list[str]:
     if not common or 2 * len(common) < len(before) - 1:
         return []
 
-    def places(keys: list[str]) -> dict[tuple[str, int], str]:
-        """Each row that only one version has, by the last common row before it and its distance from that."""
-        found, anchor, distance = {}, "", 0
-        for key in keys:
-            anchor, distance = (key, 0) if key in common else (anchor, distance + 1)
-            if distance and not key.startswith("id "):
-                found[anchor, distance] = key
+    def runs(keys: list[str]) -> dict[str, list[int]]:
+        """The places of the rows that only one version has, by the last common row before them."""
+        found, anchor = defaultdict[str, list[int]](list), ""
+        for place, key in enumerate(keys):
+            if key in common:
+                anchor = key
+            else:
+                found[anchor].append(place)
         return found
 
-    new = places(after)
-    return [key for place, key in places(before).items() if place in new]
+    new, gone = runs(after), []
+    for anchor, run in runs(before).items():
+        for old, place in zip(run, new[anchor], strict=False):
+            is_edit = len(run) <= _LONGEST_RUN_OF_EDITS or _are_related(
+                known.opening_of(before[old]) or "\0", rows[place].opening
+            )
+            if is_edit and not after[place].startswith("id ") and not before[old].startswith("id "):
+                gone.append(before[old])
+    return gone

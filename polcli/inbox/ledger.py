@@ -5,9 +5,10 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from polcli.errors import InputError
-from polcli.inbox.identity import Traits, as_before, edited, keys_of
+from polcli.inbox.identity import Traits, edited, keys_of
 from polcli.records.block import Block, Record
 from polcli.records.fields import PREFIX
 from polcli.records.jsonl import encode, parse_own
@@ -15,14 +16,18 @@ from polcli.records.sources import BLOCK_BYTES
 from polcli.records.texts import TextSource
 
 VERSION = 2
+_MOST_COMPARED = 20
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS reviews (
-    key TEXT PRIMARY KEY, text TEXT, version TEXT,
+    key TEXT PRIMARY KEY, content TEXT, version TEXT, opening TEXT,
+    modified INTEGER,  -- when its export was, in nanoseconds
     part TEXT,  -- its file in labelled/
     is_due INTEGER,  -- to be labelled, perhaps again
     results BLOB,  -- our fields, as JSON
     record BLOB
 );
+CREATE INDEX IF NOT EXISTS by_content ON reviews (content);
+CREATE INDEX IF NOT EXISTS by_opening ON reviews (opening);
 CREATE INDEX IF NOT EXISTS by_part ON reviews (part);
 CREATE INDEX IF NOT EXISTS by_due ON reviews (is_due);
 CREATE TABLE IF NOT EXISTS files (name BLOB PRIMARY KEY, digest TEXT, reading TEXT, keys TEXT);
@@ -30,6 +35,16 @@ CREATE TABLE IF NOT EXISTS stale_parts (part TEXT PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value TEXT);
 CREATE TEMP TABLE incoming (record BLOB);
 """
+
+
+class Export(NamedTuple):
+    """A version of a file of the inbox."""
+
+    name: str
+    digest: str
+    reading: str  # the options that it is read with
+    modified: int
+    part: str  # the file of labelled/ for its new and changed records
 
 
 @contextmanager
@@ -68,41 +83,46 @@ class Ledger:
         query = "SELECT 1 FROM files WHERE name = ? AND digest = ? AND reading = ?"
         return bool(self._run(query, [_name(name), digest, reading]).fetchone())
 
-    def take_in(self, blocks: Iterable[Block], name: str, digest: str, reading: str, part: str) -> list[str]:
-        """A version of a file, read with the options `reading`. Its new and changed records go to `part`.
-
-        Returns the key of each record.
-        """
+    def take_in(self, blocks: Iterable[Block], export: Export) -> list[str]:
+        """Returns the key of each record."""
         self._run("DELETE FROM incoming")
         rows: list[Traits] = []
         for block in blocks:
             rows += map(Traits.of, block.records, TextSource().texts(block))
             self._database.executemany("INSERT INTO incoming VALUES (?)", ([encode([r])] for r in block.records))
-        earlier = self._run("SELECT digest, keys FROM files WHERE name = ?", [_name(name)]).fetchone() or ("", "[]")
-        before = json.loads(earlier[1])
-        keys, is_reread = keys_of(rows, self._text_of), earlier[0] == digest
-        if is_reread:  # under other options
-            keys = as_before(before, keys)
-        for key in set(before) - set(keys) if is_reread else edited(before, keys):
-            self._remove(key)
-        records = self._run("SELECT record FROM incoming ORDER BY rowid")
-        for key, row, (record,) in zip(keys, rows, records, strict=True):
-            version, holder = self._run("SELECT version, part FROM reviews WHERE key = ?", [key]).fetchone() or (
-                "",
-                part,
-            )
-            if version != row.version and (holder == part or not is_reread):  # which must not undo a later edit
-                if version:
+        earlier = self._run("SELECT digest, keys FROM files WHERE name = ?", [_name(export.name)]).fetchone()
+        before, is_reread = json.loads(earlier[1]) if earlier else [], bool(earlier) and earlier[0] == export.digest
+        keys = keys_of(rows, (parse_own(line)[0] for line in self._incoming()), self, is_reread)
+        # Read again in another encoding, a row may look like another.
+        for key in set(before) - set(keys) if is_reread else edited(before, keys, rows, self):
+            if not (is_reread and key.startswith("id ")):
+                self._remove(key)
+        own = set() if is_reread else set(before)
+        for key, row, line in zip(keys, rows, self._incoming(), strict=True):
+            known = self._run("SELECT version, modified FROM reviews WHERE key = ?", [key]).fetchone()
+            # An older export that comes late must not undo an edit.
+            if not known or (known[0] != row.version and (known[1] <= export.modified or key in own)):
+                if known:
                     self._remove(key)
-                values = [key, row.text, row.version, part, record]
-                self._run("INSERT INTO reviews VALUES (?, ?, ?, ?, 1, NULL, ?)", values)
+                values = [key, row.content, row.version, row.opening, export.modified, export.part, line]
+                self._run("INSERT INTO reviews VALUES (?, ?, ?, ?, ?, ?, 1, NULL, ?)", values)
         if self._run("SELECT 1 FROM reviews WHERE is_due = 1").fetchone():
             self.set_note("must retrain", "yes")
-        self._run("REPLACE INTO files VALUES (?, ?, ?, ?)", [_name(name), digest, reading, json.dumps(keys)])
+        self._run("REPLACE INTO files VALUES (?, ?, ?, ?)", [_name(export.name), *export[1:3], json.dumps(keys)])
         return keys
 
-    def _text_of(self, key: str) -> str | None:
-        return next(self._run("SELECT text FROM reviews WHERE key = ?", [key]), [None])[0]
+    def _incoming(self) -> Iterator[bytes]:
+        return (line for (line,) in self._run("SELECT record FROM incoming ORDER BY rowid"))
+
+    def opening_of(self, key: str) -> str | None:
+        return next(self._run("SELECT opening FROM reviews WHERE key = ?", [key]), [None])[0]
+
+    def keys_with_content(self, content: str) -> list[str]:
+        return [key for (key,) in self._run("SELECT key FROM reviews WHERE content = ? ORDER BY rowid", [content])]
+
+    def with_opening(self, opening: str) -> Iterator[tuple[str, Record]]:
+        rows = self._run(f"SELECT key, record FROM reviews WHERE opening = ? LIMIT {_MOST_COMPARED}", [opening])
+        return ((key, parse_own(line)[0]) for key, line in rows.fetchall())
 
     def _remove(self, key: str) -> None:
         self._run("INSERT OR IGNORE INTO stale_parts SELECT part FROM reviews WHERE key = ?", [key])

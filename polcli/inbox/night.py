@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from polcli.errors import InputError, UsageError
-from polcli.inbox.ledger import Ledger, open_ledger
+from polcli.inbox.ledger import Export, Ledger, open_ledger
 from polcli.inbox.migration import migrate
 from polcli.records.atomic import replacing
 from polcli.records.block import Block
@@ -128,7 +128,9 @@ class Night:
         name = path.name.encode(errors="replace")[:_LONGEST_NAME].decode(errors="ignore")
         try:
             with ledger.step():
-                ledger.take_in(blocks(), path.name, digest, reading, f"{name}.{digest[:12]}.jsonl")
+                ledger.take_in(
+                    blocks(), Export(path.name, digest, reading, path.stat().st_mtime_ns, f"{name}.{digest[:12]}.jsonl")
+                )
                 if _digest(path) != digest:
                     raise InputError(f"{path}: changed while it was read.")
         except InputError:

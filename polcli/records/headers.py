@@ -29,12 +29,13 @@ def _roles_by_word() -> dict[str, str]:
 
 
 @lru_cache(4096)
-def _parts(word: str) -> tuple[str, ...] | None:
+def _parts(word: str, is_whole: bool = True) -> tuple[str, ...] | None:
     """The roles of the known words that are run together in this one, as in "reviewtext"."""
     roles = _roles_by_word()
     for end in range(len(word), 0, -1):
-        if word[:end] in roles and (end > 2 or end == len(word) or roles[word[:end]] == "fact"):
-            rest = () if word[end:] in ("", "s", "en") else _parts(word[end:]) or _parts(word[end:].removeprefix("s"))
+        if word[:end] in roles and (end > 2 or (is_whole and end == len(word)) or roles[word[:end]] == "fact"):
+            more = word[end:]
+            rest = () if more in ("", "s", "en") else _parts(more, False) or _parts(more.removeprefix("s"), False)
             if rest is not None:
                 return roles[word[:end]], *rest
     return None

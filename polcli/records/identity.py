@@ -5,7 +5,10 @@ from functools import lru_cache
 
 from polcli.records.block import Record, is_missing, value_of
 
-_ID = re.compile(r"(?i)(?:(?:review|ticket|response|comment|tweet|feedback|recommendation)[ _.-]?)?(?:uu|gu)?id")
+_ID = re.compile(
+    r"(?i)(?:(?:review|ticket|response|comment|tweet|feedback|recommendation)[ _.-]?)?(?:uu|gu)?id"
+    r"|review[ _.-]?(?:link|url|number)"
+)
 
 
 @lru_cache(4096)

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import stat
+import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -14,7 +15,7 @@ from polcli.settings import Kind
 
 _PEEKED_BYTES = 1 << 20
 _STAMP = "user.polcli"
-_OWN_COLUMN = re.compile(rb'(?:^\xef\xbb\xbf|[^\w\s]|\t)"?' + PREFIX.encode() + rb"[a-z]")
+_OWN_LAST_COLUMN = re.compile(rb'(?:^\xef\xbb\xbf|[^\w\s]|\t)(?:pol_[^,;|\t]+|"pol_[^"]+")\r$')
 
 
 def check_output(path: Path, kind: Kind, inputs: Iterable[Path | None] = (), force: bool = False) -> None:
@@ -28,7 +29,7 @@ def check_output(path: Path, kind: Kind, inputs: Iterable[Path | None] = (), for
     if not path.exists():
         return
     check_not_input(str(path), path.stat(), inputs)
-    if not (force or path.stat().st_size == 0 or _is_stamped(path, kind) or _RECOGNISERS[kind](path)):
+    if not (force or path.stat().st_size == 0 or _is_ours(path, kind)):
         raise UsageError(
             f"{path} is no {kind} that polcli wrote, and would be lost. Name another file, or give --force."
         )
@@ -40,7 +41,8 @@ def check_not_input(name: str, output: os.stat_result, inputs: Iterable[Path | N
         for file in _texts_under(path) if path.is_dir() else [path]:
             with suppress(OSError):
                 if os.path.samestat(output, os.fstat(0) if str(file) == "-" else file.stat()):
-                    raise UsageError(f"{name} is also an input, and would be lost. Name another file.")
+                    fate = "would be lost" if output.st_size else "is empty now, perhaps by the shell's >"
+                    raise UsageError(f"{name} is also an input, and {fate}. Name another file.")
 
 
 def _texts_under(folder: Path) -> Iterable[Path]:
@@ -49,7 +51,8 @@ def _texts_under(folder: Path) -> Iterable[Path]:
 
 
 def _stamp_of(path: Path, kind: Kind) -> bytes:
-    return f"{kind} {path.stat().st_size} {path.stat().st_mtime_ns}".encode()
+    with path.open("rb") as file:
+        return f"{kind} {path.stat().st_size} {zlib.crc32(file.read(_PEEKED_BYTES))}".encode()
 
 
 def stamp(path: Path, kind: Kind) -> None:
@@ -58,10 +61,12 @@ def stamp(path: Path, kind: Kind) -> None:
         os.setxattr(path, _STAMP, _stamp_of(path, kind))
 
 
-def _is_stamped(path: Path, kind: Kind) -> bool:
+def _is_ours(path: Path, kind: Kind) -> bool:
+    """A stamped table that has changed since was edited in place."""
     with suppress(OSError, AttributeError):
-        return os.getxattr(path, _STAMP) == _stamp_of(path, kind)
-    return False
+        if (is_unchanged := os.getxattr(path, _STAMP) == _stamp_of(path, kind)) or kind == Kind.TABLE:
+            return is_unchanged
+    return _RECOGNISERS[kind](path)
 
 
 def _head(path: Path) -> bytes:
@@ -78,7 +83,6 @@ def _tail(path: Path) -> bytes:
 def _member(path: Path, name: str) -> bytes:
     """The start of a file in a zip archive; empty if there is none."""
     import zipfile  # slow to import
-    import zlib
 
     with suppress(zipfile.BadZipFile, KeyError, zlib.error, RuntimeError), zipfile.ZipFile(path) as archive:  # noqa: SIM117
         with archive.open(name) as file:
@@ -104,8 +108,11 @@ def _is_table(path: Path) -> bool:
         maker, parts = _member(path, "docProps/core.xml"), ("xl/worksheets/sheet1.xml", "xl/sharedStrings.xml")
         has_own_column = any(b">" + PREFIX.encode() in _member(path, part) for part in parts)
         return b"lastModifiedBy" not in maker and (b">polcli<" in maker or (b">openpyxl<" in maker and has_own_column))
+    # Our columns come last. Only the stamp can show that nobody has typed verdicts in.
     header = _head(path).partition(b"\n")[0]
-    return header.startswith(b"\xef\xbb\xbf") and bool(_OWN_COLUMN.search(header)) and not _names_a_sample(header)
+    return (
+        header.startswith(b"\xef\xbb\xbf") and bool(_OWN_LAST_COLUMN.search(header)) and VERDICT.encode() not in header
+    )
 
 
 def _names_a_sample(header: bytes) -> bool:

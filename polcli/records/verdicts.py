@@ -5,9 +5,9 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from polcli.arrays import Floats, Ints
+from polcli.arrays import Bools, Floats, Ints
 from polcli.records import fields as f
-from polcli.records.block import Block, is_missing, shown
+from polcli.records.block import Block, is_missing, shown, value_of
 from polcli.records.texts import TextSource
 
 SKIP = "skip"  # it is no review, or the reader can't tell
@@ -59,6 +59,11 @@ def _chance(value: Any) -> float | None:
         return np.nan
 
 
+def are_overruled(block: Block) -> Bools:
+    """Which records have a verdict in place of their score. In a table, the others have an empty guess."""
+    return ~np.isnan(block.numbers(f.GUESS)) if block.has(f.GUESS) else np.zeros(len(block), dtype=bool)
+
+
 def keep_verdicts(block: Block) -> None:
     """A checked record gets its verdict as its label. The score that it had stays as the guess."""
     if not block.has(f.VERDICT):
@@ -66,7 +71,8 @@ def keep_verdicts(block: Block) -> None:
     for record, verdict in zip(block.records, read_verdicts(block), strict=True):
         if verdict in _SCORES:
             score = _SCORES[verdict]
-            record.setdefault(f.GUESS, record.get(f.SCORE))
+            if value_of(record, f.GUESS) is None:
+                record[f.GUESS] = value_of(record, f.SCORE) or 0.0
             record |= {f.SCORE: score, f.LABEL: verdict, f.CONFIDENCE: abs(score)}
             record[f.PROB] = round(1 / (1 + float(np.exp(-score))), 6)
 

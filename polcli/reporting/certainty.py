@@ -7,10 +7,11 @@ import numpy as np
 from polcli.arrays import Floats, Ints
 from polcli.evaluation.metrics import CLASSES
 from polcli.records.block import Block, Record, value_of
-from polcli.records.fields import GUESS, LABEL, PROB
+from polcli.records.fields import LABEL, PROB
 from polcli.records.identity import id_of
 from polcli.records.scores import read_sureness
 from polcli.records.texts import TextSource
+from polcli.records.verdicts import are_overruled
 from polcli.text.markup import one_line
 
 BINS = 10
@@ -35,10 +36,7 @@ class Certainty:
     def see(self, block: Block, labels: Ints, numbers: Ints) -> None:
         """`numbers` are the records' places in the input."""
         confidence = read_sureness(block)
-        places = np.flatnonzero((labels != CLASSES.index(None)) & ~np.isnan(confidence))
-        places = (
-            places[[GUESS not in block.records[place] for place in places.tolist()]] if block.has(GUESS) else places
-        )
+        places = np.flatnonzero((labels != CLASSES.index(None)) & ~np.isnan(confidence) & ~are_overruled(block))
         self._parts.append(np.column_stack([confidence, block.numbers(PROB)])[places])
         places = places[np.argsort(confidence[places], kind="stable")[: self._top]].tolist()
         for place, text in zip(places, self._source.texts(block.subset(places)), strict=True):

@@ -14,12 +14,14 @@ from polcli.records.nested import flattened
 
 SAMPLE_ROWS = 200
 _LETTER = re.compile(r"[^\W\d_]")
+_HOLDER = re.compile(r"\.(?:label|value|raw|rendered|text)$")
 _JUDGED_CHARACTERS = 400
 _PROSE_WORDS = 4
 _FEWEST_TO_JUDGE = 8
 # A column's merit is that of its name, plus that of its content. The best must lead by _CLEAR_LEAD.
 _PLAIN_NAME, _COMPOUND_NAME, _VAGUE_NAME = 3.0, 2.5, 0.75
 _FIRST_HAND, _IMPERSONAL, _TERSE, _ONE_WORD, _REPEATING, _COURTEOUS = 2.0, -0.5, -1.0, -2.5, -3.0, -5.0
+_SPARSE, _MOST_SPARSE = -2.0, 0.2
 _CLEAR_LEAD, _LEAST_MERIT = 1.0, -1.5
 _MOST_IMPERSONAL, _LEAST_FIRST_HAND, _LEAST_COURTEOUS = 0.03, 0.2, 0.5  # shares of the cells
 
@@ -37,11 +39,16 @@ def _voice(role: str) -> re.Pattern[str]:
 class _Column:
     name: str
     values: list[Any]  # that are filled
+    rows: int = 0
 
     @cached_property
     def own_name(self) -> str:
-        """Of a nested field, the last part."""
-        return self.name if " " in self.name else self.name.rpartition(".")[2]
+        """Of a nested field, the last part that says something: "content", of "content.label"."""
+        return self.name if " " in self.name else _HOLDER.sub("", self.name).rpartition(".")[2]
+
+    @property
+    def outer_roles(self) -> set[str]:
+        return set(roles_of(self.name[: _HOLDER.sub("", self.name).rfind(".") + 1] if " " not in self.name else ""))
 
     @cached_property
     def roles(self) -> set[str]:
@@ -68,13 +75,13 @@ class _Column:
 
     @property
     def is_sellers(self) -> bool:
-        roles, outer = self.roles, set(roles_of(self.name.removesuffix(self.own_name)))
+        roles, outer = self.roles, self.outer_roles
         is_about_seller = "review" in roles and "answer" not in roles  # "Company review"
         return "reply" in roles | outer or ("seller" in roles | outer and not is_about_seller)
 
     @property
     def is_title(self) -> bool:
-        is_of_a_product = "fact" in roles_of(self.name.removesuffix(self.own_name))
+        is_of_a_product = "fact" in self.outer_roles
         return "title" in self.roles and self.roles <= {"title", "review", "word", "vague"} and not is_of_a_product
 
     @cached_property
@@ -100,7 +107,8 @@ class _Column:
     def merit(self) -> float:
         merit, weight = self.name_merit or 0, min(len(self.texts) / _FEWEST_TO_JUDGE, 1)
         merit += _REPEATING * self.repeats + (_ONE_WORD if self.words < 2 else _TERSE * (self.words < _PROSE_WORDS))
-        if self._share("seller") >= _LEAST_COURTEOUS and merit < _COMPOUND_NAME:
+        merit += _SPARSE * (len(self.values) < _MOST_SPARSE * self.rows)
+        if self._share("seller") >= _LEAST_COURTEOUS and (merit < _COMPOUND_NAME or "." in self.name):
             return merit + _COURTEOUS
         if self.is_first_hand:
             return merit + weight * _FIRST_HAND
@@ -112,7 +120,7 @@ def text_columns(sample: Sequence[Record], source: str, body: str | None = None)
     found: dict[str, _Column] = {}
     for record in sample:
         for name, value in flattened(record):
-            found.setdefault(name, _Column(name, [])).values.extend([value] * (value not in (None, "")))
+            found.setdefault(name, _Column(name, [], len(sample))).values.extend([value] * (value not in (None, "")))
     may_fill_later = len(sample) >= SAMPLE_ROWS
     columns = [c for c in found.values() if not c.is_sellers and (c.is_text or not c.values)]
     sides = _sides(columns)
@@ -155,6 +163,7 @@ def _is_made_of(sample: Sequence[Record], body: str, sides: list[_Column]) -> bo
 def _likeliest(columns: list[_Column], source: str, names: str, has_default: bool) -> list[_Column]:
     named = [column for column in columns if column.name_merit]
     texts = [column for column in columns if column.is_text and column.name_merit is not None]
+    texts = [c for place, c in enumerate(texts) if all(c.values != other.values for other in texts[:place])]
     if len(texts) > 1 or (texts and texts[0].name_merit != _PLAIN_NAME):
         texts = [c for c in texts if c.merit > _LEAST_MERIT or c.name_merit == _PLAIN_NAME or len(columns) == 1]
         texts = [column for column in texts if column.merit > max(each.merit for each in texts) - _CLEAR_LEAD]
@@ -171,6 +180,15 @@ def _likeliest(columns: list[_Column], source: str, names: str, has_default: boo
     if not best and not has_default:  # which may have only emoji or figures so far
         raise InputError(f"{source}: no column plainly holds the reviews (found: {names}). Name it with --text-field.")
     return best or [_Column(DEFAULT_TEXT_FIELDS[0], [])]
+
+
+def are_plainly_reviews(sample: Sequence[Record], fields: Sequence[str]) -> bool:
+    """Of a table that stands among others, as products.csv does beside reviews.csv."""
+    rows = [dict(flattened(record)) for record in sample]
+    columns = [_Column(name, [row[name] for row in rows if row.get(name)]) for name in fields]
+    return any(
+        (c.name_merit or 0) >= _COMPOUND_NAME or side_of(c.name) or (c.is_text and c.is_first_hand) for c in columns
+    )
 
 
 def quoted(names: Sequence[str], conjunction: str = "and") -> str:

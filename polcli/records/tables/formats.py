@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from polcli.errors import InputError
-from polcli.records.block import Record, Say
+from polcli.records.block import Record, Say, is_nested
 from polcli.records.encoding import UTF8, as_utf8
 from polcli.records.fields import DEFAULT_TEXT_FIELDS, PREFIX
 from polcli.records.jsonl import Lines, parse
@@ -119,11 +119,18 @@ def _text_table(
     return Table(source, line_records(lines))
 
 
+def holds_text(record: Record, wanted: tuple[str, ...]) -> bool:
+    """Whether it is plainly a record, and wraps none."""
+    is_one_field = len(record) == 1 and DEFAULT_TEXT_FIELDS[0] in record
+    named = (record[name] for name in (*DEFAULT_TEXT_FIELDS, *wanted) if name in record)
+    return is_one_field or not all(map(is_nested, named)) or any(name.startswith(PREFIX) for name in record)
+
+
 def _first_object(line: bytes, wanted: tuple[str, ...]) -> tuple[bool, bool]:
     """Whether the line is a JSON object, and whether that only wraps the reviews."""
     with suppress(InputError):
         for record in parse(Lines(line, "")).records if line.startswith(b"{") else ():
-            if any(name in (*DEFAULT_TEXT_FIELDS, *wanted) or name.startswith(PREFIX) for name in record):
+            if holds_text(record, wanted):
                 return True, False
             from polcli.records.tables.wrappers import unwrapped
 

@@ -22,6 +22,7 @@ Row = tuple[int, Cells]  # with its line in the file
 _MOST_ROWS_ABOVE = 30
 _FIGURE = re.compile(r"[-+]?\d[\d\s.,:/TZ+-]*")
 _PART = re.compile(r"(.+) \(part \d+\)", re.DOTALL)  # where pol-export goes on with a long text
+_SUBHEADING = re.compile(r'\{"ImportId":|Open-Ended Response$')  # of survey tools
 _SENTENCE = re.compile(r".{150}|.*\s.*[a-z]{4}[.!]+$|.*!$", re.DOTALL)
 
 
@@ -112,7 +113,11 @@ def _header_and_body(rows: Iterator[Row], hints: Hints) -> tuple[Header, Iterato
         return header, chain(sample, rows)
     if header.place:
         hints.say(f"what is above the header, on line {sample[header.place][0]}, is left out")
-    return header, chain(sample[header.place + 1 :], rows)
+    body = sample[header.place + 1 :]
+    if extra := [line for line, cells in body[:2] if any(_SUBHEADING.match(str(cell)) for cell in cells)]:
+        hints.say(f"the header goes on to line {extra[-1]}")
+        body = [row for row in body if row[0] > extra[-1]]
+    return header, chain(body, rows)
 
 
 def grid_records(rows: Iterable[Row], hints: Hints, spellings: Sequence[str] = ()) -> Iterator[Placed]:

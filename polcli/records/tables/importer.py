@@ -12,9 +12,9 @@ from polcli.records.block import Record, Say, field_names, value_of
 from polcli.records.fields import DEFAULT_TEXT_FIELDS, PREFIX, TEXT_FIELD, TOKENS
 from polcli.records.headers import spelled_as_in
 from polcli.records.jsonl import Lines, encode, parse
-from polcli.records.nested import flattened, has_field
+from polcli.records.nested import as_object, flattened, has_field
 from polcli.records.sources import BLOCK_BYTES, BLOCK_LINES, MOST_RECORD_BYTES, STDIN, opened, source_name, too_long
-from polcli.records.tables.columns import SAMPLE_ROWS, AmbiguousTextError, quoted, text_columns
+from polcli.records.tables.columns import SAMPLE_ROWS, AmbiguousTextError, are_plainly_reviews, quoted, text_columns
 from polcli.records.tables.formats import Hints, Placed, Table, read_tables
 
 _ROW = re.compile(rb"[^\n]+")
@@ -99,15 +99,18 @@ class Importer:
             or self._is_preferred_in(sample)
         ):
             return ()
-        elif table.lines and (DEFAULT_TEXT_FIELDS[0] in names or all(name.startswith(PREFIX) for name in names)):
+        elif table.lines and (
+            (DEFAULT_TEXT_FIELDS[0] in names and not as_object(sample[0].get(DEFAULT_TEXT_FIELDS[0])))
+            or all(name.startswith(PREFIX) for name in names)
+        ):
             is_known = any(name.startswith(PREFIX) for name in names)  # an earlier command has chosen
             fields = DEFAULT_TEXT_FIELDS if is_known else text_columns(sample, table.source, DEFAULT_TEXT_FIELDS[0])
             if fields == DEFAULT_TEXT_FIELDS:
                 return fields
         else:
-            fields = text_columns(sample, table.source)
-        if not wanted and (fields != DEFAULT_TEXT_FIELDS or len(names) > 1):
-            self.hints.say(f"text from {quoted(fields)}")
+            fields = _found(sample, table)
+        if table.is_optional or (not wanted and (fields != DEFAULT_TEXT_FIELDS or len(names) > 1)):
+            self.hints.say(f"text from {quoted(fields)}" + f" in {table.source}" * table.is_optional)
         return fields
 
     def _is_preferred_in(self, sample: list[Record]) -> bool:
@@ -126,6 +129,16 @@ class Importer:
             yield replace(lines, text_fields=fields, are_named=bool(self.hints.wanted))
         if unseen:
             raise _unseen(source, unseen, sample)
+
+
+def _found(sample: list[Record], table: Table) -> tuple[str, ...]:
+    fields = text_columns(sample, table.source)
+    is_error = len(sample) == 1 and any(value_of(sample[0], name) for name in ("error", "errors"))
+    if is_error and not are_plainly_reviews([{}], fields):
+        raise InputError(f"{table.source}: a server's error, and no reviews. Get the export again.")
+    if table.is_optional and not are_plainly_reviews(sample, fields):
+        raise InputError(f"{table.source}: {quoted(fields)} seems to hold no reviews. If it does, give --text-field.")
+    return fields
 
 
 def _unseen(source: str, fields: set[str], sample: list[Record]) -> InputError:

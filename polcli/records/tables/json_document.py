@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from polcli.errors import InputError
-from polcli.records.fields import DEFAULT_TEXT_FIELDS, TEXT_FIELD
+from polcli.errors import InputError, warn
+from polcli.records.fields import DEFAULT_TEXT_FIELDS
 from polcli.records.jsonl import MOST_NESTING, Lines, parse
 from polcli.records.sources import MOST_RECORD_BYTES
-from polcli.records.tables.formats import Hints, Placed
-from polcli.records.tables.wrappers import unwrapped, with_parent
+from polcli.records.tables.columns import quoted
+from polcli.records.tables.formats import Hints, Placed, holds_text
+from polcli.records.tables.wrappers import reviews_under, unwrapped
 
 _JUDGED_ITEMS = 20
 _SPACE = re.compile(r"[ \t\r\n]*")
@@ -89,15 +90,17 @@ def document_records(blocks: Iterator[bytes], source: str, hints: Hints) -> Iter
     """The first few items show whether they are reviews, or wrap them."""
     items = _items(_Scanner(blocks, source))
     first = list(islice(items, _JUDGED_ITEMS))
-    are_plain = any(name in record for _, record in first for name in (*DEFAULT_TEXT_FIELDS, TEXT_FIELD))
+    are_plain = any(holds_text(record, hints.wanted) for _, record in first)
     found = [] if are_plain else [unwrapped(record, hints.wanted) for _, record in first]
     wrappers = [each for each in found if each and (each.plainness or len(first) == 1)]
     if not wrappers or 2 * sum(each is not None for each in found) < len(first):
         yield from chain(first, items)
         return
     hints.say(f'records from "{wrappers[0].name}"')
+    if others := wrappers[0].left_out:
+        warn(f'{source}: left out {quoted(others[:5])}, and read "{wrappers[0].name}".')
+    if not first[1:]:
+        yield from ((first[0][0], record) for record in wrappers[0].records)
+        return
     for line, parent in chain(first, items):
-        if inner := unwrapped(parent, hints.wanted):
-            yield from ((line, with_parent(record, parent) if first[1:] else record) for record in inner.records)
-        else:
-            yield line, parent
+        yield from ((line, record) for record in reviews_under(parent, hints.wanted))

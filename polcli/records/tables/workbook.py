@@ -41,8 +41,6 @@ def workbook_tables(file: IO[bytes], archive: ZipFile | None, source: str, hints
     chosen = [sheet for sheet in sheets if best and _is_like(sheet, best)]
     if others := [sheet.cells.name for sheet in sheets if sheet not in chosen]:
         warn(f"{source}: left out sheet {quoted(others)}, as hidden or no table of reviews.")
-    if len(chosen) > 1:
-        hints.say(f"read sheet {quoted([sheet.cells.name for sheet in chosen])}")
     for sheet in chosen:
         name = f"{source}[{sheet.cells.name}]" if len(chosen) > 1 else source
         rows_of = _rows(sheet.cells, formulas)

@@ -13,8 +13,8 @@ from polcli.records.nested import as_object, flattened
 
 _JUDGED_ITEMS = 20
 _PROSE_WORDS = 4
-# How plainly an object is a review.
-_NOT_AT_ALL, _HAS_PROSE, _IS_NAMED = range(3)
+# How plainly an object is a review. The plainest is in a list named "reviews".
+_NOT_AT_ALL, _HAS_PROSE, _IS_NAMED, _IS_LISTED = range(4)
 _ITEMS = msgspec.json.Decoder(list[msgspec.Raw])
 
 
@@ -22,10 +22,11 @@ class Found(NamedTuple):
     name: str  # the path of a list of reviews
     plainness: int
     records: list[Record]
+    left_out: tuple[str, ...] = ()  # other lists that may hold some
 
 
 def _plainness(record: Mapping[str, Any], wanted: Sequence[str], depth: int = 1) -> int:
-    """By its own fields, and those of the objects in it."""
+    """By its own fields, and those of the objects in it, to this depth."""
     best = _NOT_AT_ALL
     for path, value in flattened(record, depth=4 - depth):
         name = path.rpartition(".")[2]
@@ -45,16 +46,20 @@ def _is_keyed(fields: Mapping[str, Any]) -> bool:
     return are_alike or all(any(map(str.isdigit, name)) for name in fields)
 
 
+def _items(value: Any) -> Any:
+    try:
+        return _ITEMS.decode(value) if type(value) is msgspec.Raw else value
+    except msgspec.DecodeError:  # half an emoji
+        return decoded(value)
+
+
 def _members(value: Any, name: str) -> list[Record] | None:
     """Of a list of objects, or of an object of them by id."""
     if (fields := as_object(value)) is not None:
         keyed = ((key, as_object(item) or {}) for key, item in fields.items())
         return [item if id_of(item) else {"id": key} | item for key, item in keyed] if _is_keyed(fields) else None
-    try:
-        items = _ITEMS.decode(value) if type(value) is msgspec.Raw else value
-    except msgspec.DecodeError:  # half an emoji
-        items = decoded(value)
-    if "review" in roles_of(name) and all(isinstance(decoded(item), str) for item in items[:_JUDGED_ITEMS]):
+    items = _items(value)
+    if _names_a_list(name) and all(isinstance(decoded(item), str) for item in items[:_JUDGED_ITEMS]):
         return [{DEFAULT_TEXT_FIELDS[0]: item} for item in items]
     objects = [as_object(item) for item in items if decoded(item) is not None] if items and as_object(items[0]) else []
     return None if any(each is None for each in objects) else objects
@@ -66,38 +71,79 @@ def _lists(record: Mapping[str, Any], wanted: Sequence[str], path: str = "") -> 
             continue
         if (members := _members(value, name)) is None:
             yield from _lists(as_object(value) or {}, wanted, f"{path}{name}.")
-        elif members or "review" in roles_of(name):
+        elif members or _names_a_list(name):
             yield _of_members(members, wanted, path + name)
 
 
 def _of_members(members: list[Record], wanted: Sequence[str], name: str) -> Found:
     """They may be products, each with its reviews."""
     plainness = max((_plainness(each, wanted) for each in members[:_JUDGED_ITEMS]), default=_NOT_AT_ALL)
-    if plainness < _IS_NAMED:
-        inner = [(each, unwrapped(each, wanted)) for each in members]
-        if any(found and found.plainness > plainness for _, found in inner):
-            records = [with_parent(record, parent) for parent, found in inner if found for record in found.records]
-            return Found(name, _IS_NAMED, records)
-    return Found(name, _IS_NAMED if "review" in roles_of(name.rpartition(".")[2]) else plainness, members)
+    if any(found and found.plainness >= _IS_NAMED for found in (unwrapped(m, wanted) for m in members[:_JUDGED_ITEMS])):
+        return Found(name, _IS_LISTED, [record for each in members for record in reviews_under(each, wanted)])
+    members = [each for each in members if not each or not all({"seller", "reply"} & {*roles_of(key)} for key in each)]
+    return Found(name, _IS_LISTED if _names_a_list(name) else plainness, members)
 
 
-def with_parent(record: Record, parent: Mapping[str, Any]) -> Record:
-    """A review keeps its product's plain fields, to be grouped by."""
+def _names_a_list(path: str) -> bool:
+    """As "reviews" does, but not "review_photos"."""
+    return roles_of(path.rpartition(".")[2])[-1:] == ("review",)
+
+
+def reviews_under(parent: Record, wanted: Sequence[str]) -> list[Record]:
+    """Of one of several products or pages. Each review keeps its parent's plain fields, to be grouped by."""
+    if (found := unwrapped(parent, wanted)) is None:
+        return [parent] * (_plainness(parent, wanted, depth=0) == _IS_NAMED)
     plain = {name: value for name, value in parent.items() if not is_nested(value)}
-    return {**record, **{f"parent_{name}": value for name, value in plain.items()}}
+    if (
+        len(found.records) == 1 and found.plainness < _IS_LISTED
+    ):  # the parent is the review, and only its text is listed
+        return [plain | found.records[0]]
+    return [record | {f"parent_{name}": value for name, value in plain.items()} for record in found.records]
+
+
+def _by_column(record: Mapping[str, Any]) -> list[Record] | None:
+    """Of {"id": [1, 2], "review": ["a", "b"]}, or the same with row numbers for keys, as pandas writes it."""
+    if not record or not all(map(is_nested, record.values())):
+        return None
+    columns = [as_object(value) or dict(enumerate(_items(value))) for value in record.values()]
+    rows = list(columns[0])
+    is_table = (
+        bool(rows) and all(list(column) == rows for column in columns) and all(str(row).isdigit() for row in rows)
+    )
+    if not is_table or any(is_nested(cell) for column in columns for cell in column.values()):
+        return None
+    if len(rows) == 1 or (len(columns) == 1 and DEFAULT_TEXT_FIELDS[0] in record):
+        return None
+    return [{name: column[row] for name, column in zip(record, columns, strict=True)} for row in rows]
 
 
 def unwrapped(record: Mapping[str, Any], wanted: Sequence[str]) -> Found | None:
     """The reviews in it, from every list that holds them most plainly. None if it is a review itself."""
+    if rows := _by_column(record):
+        return Found("the columns", _IS_LISTED, rows)
     if _is_keyed(record):
         return _of_members(_members(record, "") or [], wanted, "the keys")
-    own = _plainness({name: value for name, value in record.items() if not _is_keyed(as_object(value) or {})}, wanted)
-    lists = list(_lists(record, wanted)) if own < _IS_NAMED else []
+    if _plainness(record, wanted, depth=0) == _IS_NAMED:
+        return None
+    lists = list(_lists(record, wanted))
     best = max((found.plainness for found in lists), default=-1)
     chosen = [found for found in lists if found.plainness == best]
-    if not chosen or (own == _HAS_PROSE and best < _IS_NAMED) or (best == _NOT_AT_ALL and len(chosen) > 1):
+    own = _plainness({name: value for name, value in record.items() if not _is_keyed(as_object(value) or {})}, wanted)
+    is_post = own == _HAS_PROSE and bool(id_of(dict(record)))  # with its comments
+    if not chosen or best < (_IS_LISTED if is_post else own + 1 if own else 0) or (not best and len(chosen) > 1):
         return None
-    if own == _HAS_PROSE and id_of(dict(record)) and not any("review" in roles_of(found.name) for found in chosen):
-        return None  # a post with its comments
     names = '" and "'.join(found.name for found in chosen[:5])
-    return Found(names, best, [each for found in chosen for each in found.records])
+    others = tuple(found.name for found in lists if _IS_NAMED <= found.plainness < best)
+    return Found(names, best, _without_repeats(chosen), others)
+
+
+def _without_repeats(lists: list[Found]) -> list[Record]:
+    """A list such as "top_reviews" repeats some of another."""
+    if len(lists) == 1:
+        return lists[0].records
+    records, seen = [], set[str]()
+    for found in lists:
+        keys = [repr(list(flattened(record))) for record in found.records]
+        records += [record for record, key in zip(found.records, keys, strict=True) if key not in seen]
+        seen.update(keys)
+    return records
