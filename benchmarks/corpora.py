@@ -22,6 +22,13 @@ ENGLISH_TUNE_SETS = [
     *FIELD_SETS,
     *("blitzer_apparel", "blitzer_software", "blitzer_video", "uci_amazon", "panglee_sentences"),
 ]
+OTHER_LANGUAGES = {
+    "de": ["webis_dvd_de"],
+    "es": ["steam_es", "hotels_es"],
+    "fr": ["webis_books_fr"],
+    "nl": ["bank_nl"],
+    "pt": ["products_pt"],
+}
 
 
 def data_path(relative: str) -> Path:

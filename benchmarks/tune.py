@@ -19,7 +19,7 @@ from scipy.optimize import brentq
 import polcli
 from benchmarks.aspect_weights import aspects
 from benchmarks.cases import HELD_OUT_PATH, Case, held_out_constants
-from benchmarks.corpora import ENGLISH_TUNE_SETS, FIELD_SETS, Record, corpus, resample, shuffled
+from benchmarks.corpora import ENGLISH_TUNE_SETS, FIELD_SETS, OTHER_LANGUAGES, Record, corpus, resample, shuffled
 from benchmarks.tables import make_named, table
 from polcli.arrays import Floats
 from polcli.learn.ngrams import Design, Linear
@@ -33,7 +33,6 @@ OF_TEACHERS = ["teacher", "agreement", "boldness", "deference"]
 OF_THREE_WAY = ["mixed_below", "mixed_above"]
 OF_THE_SHARE = ["doubt", "scorer_doubt"]
 OF_A_LANGUAGE = ["praise", "blame", "odds"]
-OTHER_LANGUAGES = {"de": ["webis_dvd_de"], "es": ["steam_es", "hotels_es"], "fr": ["webis_books_fr"]}
 _FITTED_APART = (*OF_TEACHERS, *OF_THREE_WAY, *OF_THE_SHARE, "scorer", "odds")
 OF_REVIEWS = [name for name in Constants._fields if name not in _FITTED_APART]
 ABLATIONS: dict[str, dict[str, float]] = {

@@ -47,6 +47,7 @@ def test_the_man_pages_are_current():
 def test_a_man_page_and_help_name_the_same_flags(page):
     shown = run(f"COLUMNS=1000 '{BIN / page.stem}' --help").out.decode()
     assert set(FLAG.findall(re.sub(r"-\n +", "-", shown))) == set(FLAG.findall(page.read_text().replace("\\-", "-")))
+    assert not re.search(r"<(list|str|Path)", shown)
     assert page.stem in (ROOT / "man" / "polcli.7").read_text().replace("\\-", "-")
 
 

@@ -1,4 +1,4 @@
-"""German, Spanish and French, and the check that the text is in the chosen language. All texts are model-written."""
+"""The other languages, and the check that the text is in the chosen one. All texts are model-written."""
 
 import shutil
 
@@ -30,6 +30,27 @@ CASES = {
         "Il ne fonctionne plus.": "negative",
         "Il est bleu.": None,
     },
+    "it": {
+        "Scarpe comodissime.": "positive",
+        "Non è affatto comodo.": "negative",
+        "Bello ma fragile.": "negative",
+        "Arrivato senza problemi.": "positive",
+        "È di colore blu.": None,
+    },
+    "nl": {
+        "Een spannend boek.": "positive",
+        "Het boek is niet spannend.": "negative",
+        "Het viel erg tegen.": "negative",
+        "Geen problemen.": "positive",
+        "Het pakket kwam op dinsdag.": None,
+    },
+    "pt": {
+        "Muito confortável.": "positive",
+        "Nao e confortavel.": "negative",
+        "Bonito mas frágil.": "negative",
+        "Parou de funcionar.": "negative",
+        "A cor é azul.": None,
+    },
 }
 
 
@@ -40,10 +61,10 @@ def sample(code):
 def test_one_run_scores_each_record_in_its_own_language():
     records = [{"text": text, "pol_lang": code} for code, cases in CASES.items() for text in cases]
     scored = {record["text"]: record["pol_label"] for record in run("pol-score", records).records}
-    assert scored == CASES["de"] | CASES["es"] | CASES["fr"]
+    assert scored == {text: label for cases in CASES.values() for text, label in cases.items()}
 
 
-@pytest.mark.parametrize("code", ["es", "fr"])
+@pytest.mark.parametrize("code", ["es", "fr", "it"])
 def test_pol_label_needs_no_dictionary(code):
     records = run(f"pol-label --lang {code} '{sample(code)}'").records
     assert {record["pol_lang"] for record in records} == {code}
@@ -72,12 +93,12 @@ def test_a_minority_in_another_language_passes(reviews):
 def test_a_new_folder_is_a_new_language(tmp_path):
     """The example of docs/languages.md, in a copy of the package."""
     shutil.copytree(ROOT / "polcli", tmp_path / "polcli")
-    folder = shutil.copytree(ROOT / "lexicons", tmp_path / "polcli" / "lexicons") / "it"
+    folder = shutil.copytree(ROOT / "lexicons", tmp_path / "polcli" / "lexicons") / "sv"
     (folder / "text").mkdir(parents=True)
-    (folder / "text" / "spelling.tsv").write_text("stemmer\titalian\nmatch\tstems\nelision\tl' un' dell'\n")
-    (folder / "text" / "stopwords.txt").write_text("il la un una di che e è non ma per con\n")
-    (folder / "grammar.tsv").write_text("=non\tnegator\n=ma\tcontrast\n=e\tand\n")
-    (folder / "words.tsv").write_text("ottimo\t+3\ncomodo\t+2\nfragile\t-2\n")
-    texts = ["Un'ottima scelta", "Non è comoda", "Comodi ma fragili"]
-    result = run("pol-score --lang it", texts, env=ENVIRONMENT | {"PYTHONPATH": str(tmp_path)})
+    (folder / "text" / "spelling.tsv").write_text("stemmer\tswedish\nmatch\tstems\n")
+    (folder / "text" / "stopwords.txt").write_text("och en ett är inte men för med det den\n")
+    (folder / "grammar.tsv").write_text("=inte\tnegator\n=men\tcontrast\n=och\tand\n")
+    (folder / "words.tsv").write_text("utmärkt\t+3\nbekväm\t+2\ndålig\t-2\n")
+    texts = ["Utmärkta skor", "Den är inte bekväm", "Bekväma men dåliga"]
+    result = run("pol-score --lang sv", texts, env=ENVIRONMENT | {"PYTHONPATH": str(tmp_path)})
     assert result.column("pol_label") == ["positive", "negative", "negative"]

@@ -1,6 +1,7 @@
 """Write each command's man page from its help. Usage: python -m tools.make_man FOLDER"""
 
 import inspect
+import re
 import subprocess
 import sys
 import tomllib
@@ -29,7 +30,9 @@ def page(name: str, usage: str, help_text: str, options: list[tuple[str, str]]) 
         "NAME": [f"{name} \\- {escaped(first_sentence[0].lower() + first_sentence[1:])[2:]}"],
         "SYNOPSIS": [f".B {name}", escaped(usage)],
         "DESCRIPTION": [f".PP\n{escaped(text)}" for text in [summary, *paragraphs] if not text.startswith("Example: ")],
-        "OPTIONS": [f".TP\n.B {escaped(flags.split(' <list')[0])}\n{escaped(meaning)}" for flags, meaning in options],
+        "OPTIONS": [
+            f".TP\n.B {escaped(re.sub(' <(list|str).*', '', flags))}\n{escaped(meaning)}" for flags, meaning in options
+        ],
         "EXAMPLE": [f".EX\n{escaped(example)}\n.EE" for example in examples],
         "EXIT STATUS": [EXIT_STATUS],
         "SEE ALSO": [".BR polcli (7)"],

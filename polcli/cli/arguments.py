@@ -11,6 +11,8 @@ import typer
 def convert_quickly(command: Any, function: Callable[..., None]) -> None:
     kinds = get_type_hints(function)
     for parameter in command.get_params(typer.Context(command, **command.context_settings)):
+        if parameter.param_type_name == "argument":
+            parameter.display_type_rich = lambda ctx: None  # or --help would show "<list[Path]>"
         parameter.process_value = partial(_converted, kinds.get(parameter.name), parameter.process_value)
 
 

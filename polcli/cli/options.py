@@ -20,7 +20,9 @@ TextField = Annotated[
         "or pros and cons. Default: found by name and content.",
     ),
 ]
-Lang = Annotated[str | None, Option("--lang", metavar="CODE", help="The language: en (default), de, es or fr.")]
+Lang = Annotated[
+    str | None, Option("--lang", metavar="CODE", help="The language: en (default), de, es, fr, it, nl or pt.")
+]
 SkipBad = Annotated[
     Path | None,
     Option("--skip-bad", metavar="FILE", help="Go on after a bad line, and add it to FILE unchanged."),
