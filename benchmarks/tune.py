@@ -193,6 +193,8 @@ def refit(cases: list[Case], names: list[str], how: Callable[[list[Case], Consta
 def fit_languages() -> None:
     english, fitted = Constants(**json.loads(PATH.read_text())), {}
     for lang, names in OTHER_LANGUAGES.items():
+        if sum(len(corpus(f"tune/{name}")) for name in names) < SAMPLE:
+            continue  # it would fit that one collection's quirks
         own = fit(review_cases(tuple(names), lang), english, OF_A_LANGUAGE, 2 * STEPS)[0]
         fitted[lang] = {name: getattr(own, name) for name in OF_A_LANGUAGE}
     LANGUAGES_PATH.write_text(json.dumps(fitted, indent=2) + "\n")
