@@ -9,8 +9,9 @@ from setuptools import Extension, setup
 
 # Cython's own support code, built once instead of into each module.
 SHARED = "polcli._cython"
+OPTIMISE = [] if "-O0" in os.environ.get("CFLAGS", "") else ["-O3"]
 # Fused multiply-adds round differently from Python, and the results must be the same.
-FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off", "-Wno-array-bounds"]
+FLAGS = [] if sys.platform == "win32" else [*OPTIMISE, "-g0", "-ffp-contract=off", "-Wno-array-bounds"]
 DIRECTIVES = {
     "language_level": 3,
     "infer_types": True,

@@ -25,7 +25,7 @@ class WordClasses(NamedTuple):
 
 
 def _is_among(batch: Batch, words: Iterable[str]) -> Bools:
-    return np.isin(batch.vocabulary.word_hashes, hash_strings(list(words))).take(batch.tokens)
+    return np.isin(batch.vocabulary.word_hashes, hash_strings(list(words)), kind="sort").take(batch.tokens)
 
 
 def _has_role(batch: Batch, matches: Matches, *roles: Role) -> Bools:

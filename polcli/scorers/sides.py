@@ -26,9 +26,9 @@ def _listed(batch: Batch, name: str) -> Bools:
     """For each position."""
     vocabulary = batch.vocabulary
     words = hash_strings(vocabulary.language.parts.get(name, []))
-    return vocabulary.table(f"listed {name}", lambda new: np.isin(vocabulary.word_hashes[new], words)).take(
-        batch.tokens
-    )
+    return vocabulary.table(
+        f"listed {name}", lambda new: np.isin(vocabulary.word_hashes[new], words, kind="sort")
+    ).take(batch.tokens)
 
 
 def answers(batch: Batch) -> Answers:

@@ -62,5 +62,5 @@ class SharedText(NamedTuple):
             firsts.append(anchored[runs.fit(anchored, length)])
             lengths.append(np.full(len(firsts[-1]), length))
         all_firsts, all_lengths = np.concatenate(firsts), np.concatenate(lengths)
-        is_shared = np.isin(runs.hashes(all_firsts, all_lengths), self.hashes)
+        is_shared = np.isin(runs.hashes(all_firsts, all_lengths), self.hashes, kind="sort")
         return batch.without(batch.cut(*runs.ranges(all_firsts[is_shared], all_lengths[is_shared])))
