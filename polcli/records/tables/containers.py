@@ -76,7 +76,8 @@ def _zip_tables(file: IO[bytes], source: str, hints: Hints) -> Iterator[Table]:
     chosen = [name for name in chosen if not is_text_file(name)] or chosen
     if not chosen:
         raise InputError(f"{source}: no reviews in this archive. Check the export.")
-    if others := [name for name in names if name not in set(chosen)]:
+    taken = set(chosen)
+    if others := [name for name in names if name not in taken]:
         warn(f"{source}: left out {others[0]}" + f" and {len(others) - 1:,} more" * (len(others) > 1) + ".")
     if len(chosen) > 1 and is_text_file(chosen[0]):
         members = ((_Member(archive, name, source), paths[name], f"{source}/{name}") for name in chosen)
