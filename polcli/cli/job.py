@@ -63,8 +63,7 @@ class Job:
 
     def read_exports(self, encoding: str | None, delimiter: str | None) -> None:
         """For a command that has these options. It takes JSONL in any encoding too."""
-        hints = replace(self.importer.hints, encoding=encoding, delimiter=delimiter, jsonl_is_utf8=False)
-        self.importer = Importer(hints)
+        self.importer = Importer.of(self.importer.hints.wanted, encoding, delimiter, self.say)
 
     @property
     def source(self) -> TextSource:

@@ -40,10 +40,10 @@ class Watch:
         self._model, self._remedy = model, remedy
         self._held: list[Usage] = []
         self._next_look = 100
-        self.warning: str | None = None
+        self._has_warned = False
 
     def see(self, usage: Usage) -> None:
-        if self.warning:
+        if self._has_warned:
             return
         self._held.append(usage)
         if (texts := sum(each.texts for each in self._held)) >= self._next_look:
@@ -55,7 +55,7 @@ class Watch:
     def look(self) -> None:
         """At the texts so far. Call it at the end too."""
         model = self._model
-        if self.warning or sum(each.texts for each in self._held) < FEWEST_TEXTS or not model.is_word.any():
+        if self._has_warned or sum(each.texts for each in self._held) < FEWEST_TEXTS or not model.is_word.any():
             return
         words, learned = self._learned
         used = np.bincount(np.concatenate([each.features for each in self._held]), minlength=len(model.keys))[words]
@@ -63,11 +63,11 @@ class Watch:
         if gone.sum() + new.sum() > _MOST_OUT_OF_PLACE * max(used.sum(), 1) or not used.any():
             sides = [("far more of {}", new), ("far less of {}", gone)]
             named = ", and ".join(form.format(self._named(words, uses)) for form, uses in sides if uses.any())
-            self.warning = (
+            warn(
                 f"these reviews are unlike those that the model learned from (they have {named or 'other words'}), "
                 f"so its labels may be wrong. {self._remedy}"
             )
-            warn(self.warning)
+            self._has_warned = True
 
     @cached_property
     def _learned(self) -> tuple[Ints, Floats]:

@@ -176,14 +176,6 @@ def parts_of(batch: Batch, opinions: Spans, clues: Clues | None) -> Ints:
     return result
 
 
-def are_listed(batch: Batch, positions: Ints, name: str) -> Bools:
-    """For a list of parts.tsv that is too seldom needed to have a bit."""
-    words = hash_strings(batch.vocabulary.language.parts.get(name, []))
-    return np.isin(
-        batch.vocabulary.word_hashes[batch.tokens[positions]], words, kind="sort"
-    )  # NumPy 2.0's table overflows
-
-
 def mark(token_parts: Ints, span_starts: Ints, span_ends: Ints, added: cython.int, removed: cython.int = 0) -> None:
     """A break stays a break."""
     parts: cython.int[::1] = token_parts.data

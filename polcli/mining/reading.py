@@ -8,7 +8,7 @@ from polcli.lexicon.topics import Use
 from polcli.mining.clauses import Parser, Place
 from polcli.mining.links import Linker, Relation
 from polcli.mining.opinions import VERDICT, Opinions, has, mere_names
-from polcli.mining.parts import MAIN, Clues, Part, are_listed, mark, parts_of
+from polcli.mining.parts import MAIN, Clues, Part, mark, parts_of
 from polcli.mining.phrases import PhraseFinder, Sort
 from polcli.mining.topics import Topics
 from polcli.scorers.compose import Rule
@@ -76,7 +76,7 @@ class Reading:
         hits = self.hits
         found = hits.spans[(hits.weights * hits.grades < 0) | has(self.parts[hits.spans.start], Part.NEGATOR)]
         ends = np.append(found.end[found.end - found.start > 1] - 1, found.end)
-        ends = ends[are_listed(self.batch, ends, "as")]
+        ends = ends[self.batch.vocabulary.is_listed("as")[self.batch.tokens[ends]]]
         mark(self.parts, ends, ends + 1, Part.THAN, MAIN)
 
     def _hand_on_attributes(self, given_ends: Ints) -> None:
@@ -112,5 +112,6 @@ class Reading:
         weights = self.weights_of(which, self.phrases.end[phrases] - 1, self.phrase_topics[phrases])
         # "The only drawback is the lid" speaks well of the whole, and ill of the lid.
         objects = np.flatnonzero(relations == Relation.OBJECT)
-        weights[objects[are_listed(self.batch, self.opinions.start[which[objects]], "only")]] *= -1
+        firsts = self.batch.tokens[self.opinions.start[which[objects]]]
+        weights[objects[self.batch.vocabulary.is_listed("only")[firsts]]] *= -1
         return weights

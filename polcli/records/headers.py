@@ -56,6 +56,11 @@ def names_a_review(name: str) -> bool:
     return {*roles} <= {"review", "word", "vague"} or (roles[-1] == "review" and len(roles) <= 3)
 
 
+def plainly_names_a_review(name: str) -> bool:
+    """By more than a vague word."""
+    return names_a_review(name) and bool({"review", "word"} & {*roles_of(name)})
+
+
 @lru_cache(4096)
 def side_of(name: str) -> int:
     """1 for what the reviewer liked, -1 for what they did not, and else 0."""

@@ -1,12 +1,10 @@
 """Which words can carry a phrase, and which only hold one together."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from polcli.arrays import Bools, spans
-from polcli.hashing import hash_strings
 from polcli.lexicon.entries import NEGATORS, SHIFTERS, WORD_CLASSES, Role
 from polcli.lexicon.matcher import Matches
 from polcli.scorers.rules import Lexicons
@@ -24,10 +22,6 @@ class WordClasses(NamedTuple):
     turning: Bools  # "not" or "too", which change what the next word says
 
 
-def _is_among(batch: Batch, words: Iterable[str]) -> Bools:
-    return np.isin(batch.vocabulary.word_hashes, hash_strings(list(words)), kind="sort").take(batch.tokens)
-
-
 def _has_role(batch: Batch, matches: Matches, *roles: Role) -> Bools:
     found = matches.of(*roles)
     flags = np.zeros(len(batch.tokens), dtype=bool)
@@ -38,11 +32,12 @@ def _has_role(batch: Batch, matches: Matches, *roles: Role) -> Bools:
 def classify(batch: Batch, lexicons: Lexicons) -> WordClasses:
     vocabulary, lang = batch.vocabulary, batch.vocabulary.language.code
     letters = np.array([len(word) * word.isalpha() for word in vocabulary.words]).take(batch.tokens)
-    stop = _is_among(batch, vocabulary.language.stopwords)
+    stop = vocabulary.is_among(vocabulary.language.stopwords).take(batch.tokens)
     # Without the graded phrases, which would use up the "not" of "not worth".
     matches = lexicons.matcher(lang, frozenset(Role) - {Role.GRADED}).match(batch)
     grammar = _has_role(batch, matches, *_GRAMMAR) | matches.is_in_class(Role.LIGHT, Role.BRIDGE)
-    content = (letters > 1) & ~(stop | grammar | _is_among(batch, vocabulary.language.vague_words))
+    vague = vocabulary.is_among(vocabulary.language.vague_words).take(batch.tokens)
+    content = (letters > 1) & ~(stop | grammar | vague)
     return WordClasses(
         stop=stop,
         content=content,

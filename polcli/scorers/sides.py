@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from polcli.arrays import Bools, Ints, counts_before, spans
-from polcli.hashing import hash_strings
 from polcli.scorers.hits import Frames, Hits
 from polcli.text.batch import Batch
 from polcli.text.spelling import Kind
@@ -22,19 +21,14 @@ class Answers(NamedTuple):
     is_everything: Bools
 
 
-def _listed(batch: Batch, name: str) -> Bools:
-    """For each position."""
-    vocabulary = batch.vocabulary
-    words = hash_strings(vocabulary.language.parts.get(name, []))
-    return vocabulary.table(
-        f"listed {name}", lambda new: np.isin(vocabulary.word_hashes[new], words, kind="sort")
-    ).take(batch.tokens)
-
-
 def answers(batch: Batch) -> Answers:
     """ "None that I can think of" is nothing, and "Nothing works" is not."""
     _, starts, ends, _ = batch.sides
-    is_word, nothing, everything = batch.kinds == Kind.WORD, _listed(batch, "nothing"), _listed(batch, "everything")
+    is_word = batch.kinds == Kind.WORD
+    nothing, everything, padding, exception = (
+        batch.vocabulary.is_listed(name).take(batch.tokens)
+        for name in ("nothing", "everything", "padding", "exception")
+    )
     stops = np.flatnonzero((batch.kinds >= Kind.PAUSE) | batch.vocabulary.is_word(",").take(batch.tokens))
     first_words = np.append(np.flatnonzero(is_word), len(is_word) - 1)
     opening = np.minimum(first_words[np.searchsorted(first_words, starts)], ends)
@@ -44,8 +38,8 @@ def answers(batch: Batch) -> Answers:
         before = counts_before(flags)
         return before[until] > before[opening]
 
-    says_more = has(is_word & ~(nothing | everything | _listed(batch, "padding")), closing)
-    is_plain = ~says_more & ~has(_listed(batch, "exception"), ends)
+    says_more = has(is_word & ~(nothing | everything | padding), closing)
+    is_plain = ~says_more & ~has(exception, ends)
     return Answers(is_plain & has(nothing, closing), is_plain & has(everything, closing) & ~has(nothing, closing))
 
 

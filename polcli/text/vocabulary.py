@@ -1,7 +1,7 @@
 # cython: boundscheck=False, wraparound=False
 """Token types: each distinct spelling gets a number, and is examined once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import cython
@@ -88,6 +88,14 @@ class Vocabulary:
     def is_clitic(self) -> Bools:
         clitics = self.language.clitics
         return self.table("clitics", lambda new: np.array([each.lower() in clitics for each in self.spellings[new]]))
+
+    def is_among(self, words: Iterable[str]) -> Bools:
+        key = frozenset(words)  # NumPy 2.0's look-up table overflows on hashes, so they are sorted
+        return self.table(key, lambda new: np.isin(self.word_hashes[new], hash_strings(list(key)), kind="sort"))
+
+    def is_listed(self, name: str) -> Bools:
+        """In that list of the language's parts.tsv."""
+        return self.is_among(self.language.parts.get(name, ()))
 
     def is_word(self, word: str) -> Bools:
         return self.table(("is", word), lambda new: self.word_hashes[new] == hash_strings([word]))

@@ -2,7 +2,7 @@
 
 from polcli.records.block import Block, Record, value_of
 from polcli.records.fields import DEFAULT_TEXT_FIELDS, TEXT_FIELD, TOKENS
-from polcli.records.headers import names_a_review, roles_of, spelled_as_in
+from polcli.records.headers import plainly_names_a_review, spelled_as_in
 from polcli.records.nested import has_field
 from polcli.records.texts import TextSource, note_fields
 
@@ -26,5 +26,4 @@ def note_text(block: Block, fields: tuple[str, ...], are_named: bool, source: Te
 def _renamed(record: Record, body: str) -> str | None:
     """An export may change its name for the text part of the way through."""
     names = [name for name in record if isinstance(value_of(record, name), str)]
-    plain = (name for name in names if names_a_review(name) and {"review", "word"} & {*roles_of(name)})
-    return spelled_as_in(names, body) or next(plain, None)
+    return spelled_as_in(names, body) or next(filter(plainly_names_a_review, names), None)

@@ -7,7 +7,7 @@ import msgspec
 
 from polcli.records.block import Record, decoded, is_nested
 from polcli.records.fields import DEFAULT_TEXT_FIELDS, PREFIX
-from polcli.records.headers import names_a_review, roles_of, side_of
+from polcli.records.headers import plainly_names_a_review, roles_of, side_of
 from polcli.records.identity import id_of
 from polcli.records.nested import as_object, flattened
 
@@ -31,7 +31,7 @@ def _plainness(record: Mapping[str, Any], wanted: Sequence[str], depth: int = 1)
     for path, value in flattened(record, depth=4 - depth):
         name = path.rpartition(".")[2]
         if isinstance(value, str) and "reply" not in roles_of(path):
-            if path in wanted or side_of(name) or (names_a_review(name) and {"review", "word"} & {*roles_of(name)}):
+            if path in wanted or side_of(name) or plainly_names_a_review(name):
                 return _IS_NAMED
             best = max(best, _HAS_PROSE * (len(value.split(maxsplit=_PROSE_WORDS)) > _PROSE_WORDS))
     return best
