@@ -48,7 +48,7 @@ tagger: $(VENV)/.with-base $(VENV)/.compiled
 	python -m tools.train_tagger "$(DATA)/resources/ud/en_ewt/en_ewt-ud-train.conllu.gz" polcli/text/english-tagger
 
 graph: $(VENV)/.with-base $(VENV)/.compiled
-	pol-graph "$(DATA)"/resources/text/en_*.txt.gz > en.graph.draft
+	pol-graph --lang en "$(DATA)"/resources/text/en_*.txt.gz > en.graph.draft
 	mv en.graph.draft polcli/scorers/graph/en.graph
 
 $(VENV)/bin/python:

@@ -12,8 +12,9 @@ import numpy as np
 
 import polcli
 from benchmarks.aspects import aspect_polarity, aspect_ratings, aspect_terms, changes
-from benchmarks.corpora import BLITZER, OTHER_LANGUAGES, Record, corpus, data_path, resample, unlabelled, with_gold
+from benchmarks.corpora import BLITZER, Record, corpus, data_path, resample, unlabelled, with_gold
 from benchmarks.field import disturbances, field_sets, pros_and_cons, read_cases, saved_models, six_words
+from benchmarks.languages import english_with_detection, identification, languages
 from benchmarks.pagerank_tables import german, induced_lexicon, pagerank_defaults, second_paper
 from benchmarks.tables import make_named, table
 from benchmarks.trust import drift, independent, unchecked, verdicts
@@ -155,17 +156,6 @@ def transfer() -> None:
     table("A saved model on new records", header, map(row, ["imdb", *BLITZER]))
 
 
-def languages() -> None:
-    def row(name: str, lang: str) -> list[Any]:
-        records = corpus(name)
-        runs = (system(unlabelled(records), lang=lang) for system in (polcli.score, label))
-        figures = (polcli.evaluate(with_gold(run, records))["classes"].values() for run in runs)
-        return [name, lang, len(records), *(50 * sum(each["recall"] for each in classes) for classes in figures)]
-
-    sets = [(f"tune/{name}", lang) for lang, names in OTHER_LANGUAGES.items() for name in names]
-    table("Other languages", ["", "language", "reviews", "rules alone", "`pol-label`"], (row(*each) for each in sets))
-
-
 def model_written() -> None:
     def row(name: str, lang: str) -> list[Any]:
         records = read_cases(Path(__file__).parents[1] / "tests" / "data" / name)
@@ -244,7 +234,7 @@ if __name__ == "__main__":
             second_paper,
             pagerank_defaults,
             induced_lexicon,
-            languages,
+            *(languages, english_with_detection, identification),
             german,
             *(unchecked, verdicts, independent, drift),
             *(aspect_polarity, aspect_terms, aspect_ratings, changes),

@@ -24,7 +24,7 @@ _PENALTY = 1e-3
 def _case(name: str) -> tuple[Signs, Floats]:
     """The signs of every target, and its true polarity; NaN where the weights have no say."""
     records = corpus(f"aspects/tune/{name}")
-    finder = AspectFinder.of_model(polcli.label(unlabelled(records)).model)
+    finder = AspectFinder.of_model(polcli.label(unlabelled(records), lang="en").model["en"])
     terms = [(number, term) for number, record in enumerate(records) for term in judged_terms(record)]
     hits = finder.hits([record["text"] for record in records])
     starts, ends = Given(*np.array([(n, term["start"], term["end"]) for n, term in terms]).T).tokens(hits.batch)

@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks.corpora import Record, signs_of
 from polcli.api.call import Call
 from polcli.arrays import Floats, Ints, totals
-from polcli.learn.corpus import Corpus
+from polcli.learn.corpus import Corpus, OneLanguage
 from polcli.learn.crossfit import Sources, crossfit
 from polcli.learn.gather import gather
 from polcli.learn.train import Trainer
@@ -58,9 +58,11 @@ class Case:
             [{name: r[name] for name in r if name == "text" or name.startswith("pol_")} for r in records], lang=lang
         )
         trainer = Trainer(call.intake.source, Lexicons(), Training(), lambda note: None)
-        with Corpus(trainer.surveyor) as corpus:
+        with Corpus() as corpus:
             signals = trainer.read(call.intake, corpus, scores="pol_score" not in records[0])
-            found = gather(signals, corpus, trainer.surveyor, lambda note: None)
+            found = gather(
+                signals, OneLanguage(corpus, lang, np.arange(len(records))), trainer.surveyor, lambda note: None
+            )
         rows = np.searchsorted(found.sample, found.texts.first_copies)
         return cls(domain, weight, found.sources, rows, signs_of(records))
 

@@ -106,7 +106,7 @@ def test_a_model_and_its_tables_are_freed_at_once(trained):
     try:
         model = polcli.load_model(trained[1])
         polcli.predict(model, ["The lid leaks."], explain=True)
-        parts = [model, model.prior.matcher, model.tokenizers["en"].from_texts([]).vocabulary]
+        parts = [model, model["en"].prior.matcher, model["en"].tokenizers["en"].from_texts([]).vocabulary]
         watched = list(map(weakref.ref, parts))
         del model, parts
         assert [each() for each in watched] == [None] * 3

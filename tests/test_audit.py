@@ -40,7 +40,7 @@ def ids(records):
 
 def test_the_sample_shows_no_label_and_depends_on_the_seed_alone(sample, trained, reviews):
     assert len(set(ids(sample))) == 100
-    assert {name for record in sample for name in record} == {*reviews[0], "pol_chance", "pol_verdict"}
+    assert {name for record in sample for name in record} == {*reviews[0], "pol_lang", "pol_chance", "pol_verdict"}
     assert all(record["pol_verdict"] is None and 0 < record["pol_chance"] <= 1 for record in sample)
     assert run("pol-audit", trained[0][::-1]).records == sample
     assert run("pol-audit", reviews).records == sample == polcli.audit(trained[0])
@@ -102,13 +102,15 @@ def test_a_spreadsheet_has_a_list_and_comes_back_as_excel_saves_it(tmp_path, rev
     run("pol-score | tee in | pol-audit | pol-export -o s.xlsx", records, tmp_path)
     book = openpyxl.load_workbook(tmp_path / "s.xlsx")
     (choices,) = book.active.data_validations.dataValidation
-    assert (choices.formula1, str(choices.sqref)[:3]) == ('"positive,negative,mixed,skip"', "D2:")
+    assert (choices.formula1, str(choices.sqref)[:3]) == ('"positive,negative,mixed,skip"', "E2:")
     for row in range(2, 26):
-        book.active.cell(row, 4, "Negative ")
+        book.active.cell(row, 5, "Negative ")
     book.save(tmp_path / "s.xlsx")
     with (tmp_path / "s.csv").open("w", encoding="cp1252", errors="replace", newline="") as file:
         header, *rows = book.active.values
-        rows = [(n, "'" * (text[0] in "=-") + text.replace("\n", "\r\n"), "1,00", v) for n, text, _, v in rows]
+        rows = [
+            (n, "'" * (text[0] in "=-") + text.replace("\n", "\r\n"), lang, "1,00", v) for n, text, lang, _, v in rows
+        ]
         csv.writer(file, delimiter=";").writerows([header, *rows])
     for name in ("s.xlsx", "s.csv"):
         result = run(f"pol-label -q in --verdicts {name}", cwd=tmp_path)

@@ -38,6 +38,7 @@ def test_pmi_matches_a_worked_example(rows):
         "pmi": pytest.approx(log2((15 + 20 * base) / (15 + 20) / base), abs=1e-4),
         "reviews": 15,
         "in_class": 15,
+        "lang": "en",
         "lexicon": "missing",
         "lexicon_score": 0,
     }
@@ -93,7 +94,7 @@ def test_words_leave_our_own_entries_alone(tmp_path):
 def test_a_model_is_listed_by_its_weights(trained, reviews):
     found = run(f"pol-explain --model '{trained[1]}' --top 5").records
     model = read_model(trained[1])
-    weights = dict(zip(model.feature_names, model.weights.tolist(), strict=True))
+    weights = dict(zip(model["en"].feature_names, model["en"].weights.tolist(), strict=True))
     assert [row["weight"] for row in found] == [round(weights[row["phrase"]], 4) for row in found]
     assert [(row["class"], row["weight"] > 0) for row in found] == [("positive", True)] * 5 + [("negative", False)] * 5
     great = next(row for row in found if row["phrase"] == "great")

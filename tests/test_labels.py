@@ -89,7 +89,7 @@ def test_true_labels_give_out_of_fold_accuracy_even_with_copies(reviews, method)
 def test_labels_teach_a_collection_too_small_to_learn_from_otherwise(count):
     records = [{"text": f"{'zorp' if n % 2 else 'blarg'} w{n}x", "fix": bool(n % 2)} for n in range(count)]
     model = polcli.label(records, labels="fix").model
-    assert np.isfinite(model.weights).all()
+    assert np.isfinite(model["en"].weights).all()
     zorp, blarg = (record["pol_score"] for record in polcli.predict(model, ["zorp", "blarg"]))
     assert zorp > 0 > blarg or count < 30
 

@@ -1,9 +1,9 @@
-"""The other languages, and the check that the text is in the chosen one. All texts are model-written."""
+"""The rules of the other languages, and adding one. All texts are model-written."""
 
 import shutil
 
 import pytest
-from shell import DATA, ENVIRONMENT, REVIEWS, ROOT, read_jsonl, run
+from shell import DATA, ENVIRONMENT, ROOT, run
 
 CASES = {
     "de": {
@@ -66,28 +66,9 @@ def test_one_run_scores_each_record_in_its_own_language():
 
 @pytest.mark.parametrize("code", ["es", "fr", "it"])
 def test_pol_label_needs_no_dictionary(code):
-    records = run(f"pol-label --lang {code} '{sample(code)}'").records
+    records = run(f"pol-label '{sample(code)}'").records
     assert {record["pol_lang"] for record in records} == {code}
     assert sum(record["pol_label"] == record["gold"] for record in records) > 0.8 * len(records)
-
-
-@pytest.mark.parametrize(
-    ("command", "path", "remedy"),
-    [
-        pytest.param("pol-label", sample("fr"), "--lang fr", id="French as English"),
-        pytest.param("pol-ppr", sample("es"), "--lang es", id="Spanish as English"),
-        pytest.param("pol-score --lang de", REVIEWS, "--lang en", id="English as German"),
-    ],
-)
-def test_the_wrong_language_stops_before_any_guess(command, path, remedy):
-    result = run(f"{command} '{path}'")
-    result.assert_fails(1, remedy)
-    assert b"pol_label" not in result.out
-
-
-def test_a_minority_in_another_language_passes(reviews):
-    records = reviews[:100] + read_jsonl(sample("es").read_bytes())[:40]
-    assert len(run("pol-score", records).records) == 140
 
 
 def test_a_new_folder_is_a_new_language(tmp_path):
@@ -102,3 +83,6 @@ def test_a_new_folder_is_a_new_language(tmp_path):
     texts = ["Utmärkta skor", "Den är inte bekväm", "Bekväma men dåliga"]
     result = run("pol-score --lang sv", texts, env=ENVIRONMENT | {"PYTHONPATH": str(tmp_path)})
     assert result.column("pol_label") == ["positive", "negative", "negative"]
+    texts = ["Den är inte bekväm, men det är en utmärkt sko", "It is not comfortable at all"]
+    result = run("pol-score", texts, env=ENVIRONMENT | {"PYTHONPATH": str(tmp_path)})
+    assert [(r["pol_lang"], r["pol_label"]) for r in result.records] == [("sv", "positive"), ("en", "negative")]

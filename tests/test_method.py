@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from synthetic import KNOWN_WORDS, THINGS, accuracy, synthetic_reviews
 
 import polcli
-from polcli.learn import crossfit, ngrams, train
+from polcli.learn import crossfit, lesson, ngrams
 from polcli.weighing.constants import FITTED
 from polcli.weighing.logistic import regress
 from polcli.weighing.teacher import Teaching
@@ -72,7 +72,7 @@ def plain_learner(sources):
 
 def test_the_learner_is_the_model_of_the_manual(reviews, monkeypatch):
     seen = []
-    monkeypatch.setattr(train, "crossfit", lambda *given: seen.append(given[0]) or crossfit.crossfit(*given))
+    monkeypatch.setattr(lesson, "crossfit", lambda *given: seen.append(given[0]) or crossfit.crossfit(*given))
     monkeypatch.setattr(crossfit, "ROUNDS", [20] * len(crossfit.ROUNDS))
     happier = [r for number, r in enumerate(reviews) if r["gold"] == "positive" or number % 2]
     scores = [record["pol_score"] for record in polcli.label(happier).records]
@@ -100,7 +100,7 @@ def grumbling_reviews(count):
 def test_verdicts_place_the_threshold(monkeypatch):
     reviews = grumbling_reviews(900)
     placed = polcli.label(reviews).records
-    monkeypatch.setattr(train, "constants_for", lambda lang: FITTED._replace(verdicts=0))
+    monkeypatch.setattr(lesson, "constants_for", lambda lang: FITTED._replace(verdicts=0))
     assert accuracy(placed) > accuracy(polcli.label(reviews).records) + 0.08
 
 
@@ -133,7 +133,7 @@ def test_no_fold_learns_from_itself():
 def test_a_language_is_weighed_with_its_own_constants(monkeypatch):
     reviews = read_jsonl((DATA / "reviews-fr.jsonl").read_bytes())
     own = polcli.label(reviews, lang="fr").records
-    monkeypatch.setattr(train, "constants_for", lambda lang: FITTED)
+    monkeypatch.setattr(lesson, "constants_for", lambda lang: FITTED)
     as_english = polcli.label(reviews, lang="fr").records
     assert np.mean([r["pol_prob"] for r in own]) < np.mean([r["pol_prob"] for r in as_english]) - 0.01
 

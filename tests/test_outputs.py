@@ -104,7 +104,7 @@ def test_the_api_keeps_the_rule(folder, trained):
             call()
     polcli.save_model(model, path, force=True)
     polcli.save_model(model, os.devnull)
-    assert polcli.load_model(path).bias == model.bias
+    assert polcli.load_model(path)["en"].bias == model["en"].bias
 
 
 @pytest.mark.parametrize("edit", ["sed -i '1s/\\r/,mine\\r/' out.csv", "echo note >> out.csv"])

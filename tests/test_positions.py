@@ -95,7 +95,9 @@ def test_tokens_that_are_not_the_texts_stand_nowhere():
 def test_split():
     text = 'Dr. Lee said "Go." Fine!! ! <br />Tom &amp; I\nleft'
     records = [{"id": 7, "text": text, "pol_score": 1}, {"id": 8, "text": None}, {"text": " "}, {"text": "Last"}]
-    assert run("pol-split", records).records == [
+    rows = run("pol-split", records).records
+    assert {row.pop("pol_lang") for row in rows} == {"en"}
+    assert rows == [
         {"id": 7, "text": 'Dr. Lee said "Go."', "pol_record": 1, "pol_start": 0, "pol_end": 18},
         {"id": 7, "text": "Fine!! !", "pol_record": 1, "pol_start": 19, "pol_end": 27},
         {"id": 7, "text": "Tom &amp; I\nleft", "pol_record": 1, "pol_start": 34, "pol_end": 50},

@@ -97,7 +97,7 @@ def test_a_model_keeps_up_with_the_rules_on_hard_sentences(trained):
 
 
 @pytest.mark.parametrize(
-    ("member", "value"), [("shared.lengths", np.zeros(1, np.int32)), ("shared.hashes", np.ones(1))]
+    ("member", "value"), [("en.shared.lengths", np.zeros(1, np.int32)), ("en.shared.hashes", np.ones(1))]
 )
 def test_damaged_shared_text_is_refused(tmp_path, trained, member, value):
     np.savez(tmp_path / "bad.npz", **dict(np.load(trained[1])) | {member: value})

@@ -14,7 +14,7 @@ import polcli
 
 FILES = DATA / "files"
 EXPECTED = [line.split("\t") for line in (FILES / "expected.tsv").read_text().splitlines()[1:]]
-READ = [row for row in EXPECTED if row[0] not in ("reviews.tar.gz", "mixed-languages.csv")]
+READ = [row for row in EXPECTED if row[0] != "reviews.tar.gz"]
 
 
 @pytest.mark.parametrize("row", READ, ids=lambda row: row[0])
@@ -29,6 +29,8 @@ def test_each_case_has_its_right_reading(row):
         assert labels[: len(note.split())] == note.split()
     if note.startswith("its gold") and "gold" in records[0]:
         assert polcli.evaluate(records)["accuracy"] > 0.9
+    if note.startswith("positive and negative in turn"):
+        assert labels == ["positive", "negative"] * (len(labels) // 2)
     if note.startswith("all negative"):
         assert set(labels) == {"negative"}
 

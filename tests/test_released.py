@@ -49,12 +49,12 @@ def test_a_model_with_no_topics_gets_the_shipped_ones(released, name):
 
 def test_the_scores_would_show_the_loss_of_any_rule(released):
     model = polcli.load_model(released / "crossfit.model")
-    rules = model.prior.rules
+    rules = model["en"].prior.rules
     assert len(rules) == 30
 
     def change_without(lost):
-        prior = model.prior._replace(rules=[rule for rule in rules if rule is not lost])
-        return largest_change(released, "crossfit", replace(model, prior=prior))
+        prior = model["en"].prior._replace(rules=[rule for rule in rules if rule is not lost])
+        return largest_change(released, "crossfit", replace(model, submodels={"en": replace(model["en"], prior=prior)}))
 
     assert change_without(None) < TOLERANCE
     assert [rule.name for rule in rules if change_without(rule) < 10 * TOLERANCE] == []
@@ -63,7 +63,7 @@ def test_the_scores_would_show_the_loss_of_any_rule(released):
 @pytest.mark.parametrize("name", MODELS[1:])
 def test_the_scores_would_show_a_broken_stemmer(released, monkeypatch, name):
     model = polcli.load_model(released / f"{name}.model")
-    monkeypatch.setattr(language(model.lang), "stem", str)
+    monkeypatch.setattr(language(next(iter(model.submodels)), True), "stem", str)
     assert largest_change(released, name, model) > 10 * TOLERANCE
 
 
@@ -84,7 +84,7 @@ def test_a_state_folder_is_migrated_whole(released):
     assert (result.status, result.err) == (0, "")
     assert before.items() < labelled(released).items()
     assert sum(len(read_jsonl(data)) for data in labelled(released).values()) == 150
-    assert polcli.load_model(released / "state" / "model").trained_on["records"] == 150
+    assert polcli.load_model(released / "state" / "model")["en"].trained_on["records"] == 150
 
 
 def test_migration_keeps_what_left_the_inbox_and_drops_what_was_counted_twice(tmp_path):

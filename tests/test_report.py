@@ -83,7 +83,7 @@ def test_the_sample_is_bounded_whatever_the_order_and_blocks(monkeypatch):
         for part in parts:
             block = Block(part, "in", range(len(part)))
             sampler.see(block, read_labels(block))
-        return sampler.sample().texts
+        return sampler.samples()[0].texts
 
     assert texts([records]) == texts([record] for record in reversed(records))
     assert 280 < len("".join(texts([records]))) <= 300

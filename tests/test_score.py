@@ -118,6 +118,7 @@ def test_a_new_score_removes_what_the_old_one_led_to():
     stale = {"text": "good", "pol_rank": 3, "pol_selected": "negative", "pol_ratio": 0.5, "pol_prob": 0.1}
     assert list(run("pol-score", [stale]).records[0]) == [
         "text",
+        "pol_lang",
         "pol_score",
         "pol_label",
         "pol_confidence",
@@ -190,7 +191,9 @@ def test_patterns_match_what_a_regular_expression_does(tmp_path, term, expressio
         st.lists(st.lists(st.sampled_from(["aa", "bb", "cc", "dd", "ee", ","]), max_size=9).map(" ".join), max_size=19)
     )
     def check(texts):
-        found = [r["pol_score"] > 0 for r in polcli.score(texts, level="plain", lexicon=tmp_path / "one.tsv")]
+        found = [
+            r["pol_score"] > 0 for r in polcli.score(texts, level="plain", lexicon=tmp_path / "one.tsv", lang="en")
+        ]
         assert found == [bool(re.search(expression, text)) for text in texts]
 
     check()

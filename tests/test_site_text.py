@@ -60,4 +60,5 @@ PIECES += ["(Translated by Google)", "2 people found this helpful", "oh great,",
 @settings(max_examples=150)
 @given(st.lists(st.lists(st.sampled_from(PIECES), max_size=8).map(" ".join), min_size=1, max_size=4))
 def test_no_marker_reaches_into_another_record(texts):
-    assert polcli.score(texts, explain=True) == [polcli.score([text], explain=True)[0] for text in texts]
+    alone = [polcli.score([text], explain=True, lang="en")[0] for text in texts]
+    assert polcli.score(texts, explain=True, lang="en") == alone

@@ -64,11 +64,11 @@ TEXTS = st.lists(
 
 @given(TEXTS)
 def test_a_text_is_read_alike_alone_in_company_and_from_its_own_tokens(texts):
-    tagged = polcli.tag(texts)
-    assert tagged == [polcli.tag([text])[0] for text in texts]
+    tagged = polcli.tag(texts, lang="en")
+    assert tagged == [polcli.tag([text], lang="en")[0] for text in texts]
     for record in tagged:
         assert [len(s.split(" ")) for s in record["pol_tokens"]] == [len(s.split(" ")) for s in record["pol_tags"]]
-    assert [r["pol_score"] for r in polcli.score(tagged)] == [r["pol_score"] for r in polcli.score(texts)]
+    assert [r["pol_score"] for r in polcli.score(tagged)] == [r["pol_score"] for r in polcli.score(texts, lang="en")]
 
 
 def test_a_full_cache_changes_nothing(monkeypatch, reviews):

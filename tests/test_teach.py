@@ -114,7 +114,7 @@ def test_a_budget_leaves_the_scores():
     first = result.column("pol_teacher")[0]
     assert first > 0
     expected = zip(records, [first, None, None, first], strict=True)
-    assert result.records == [record | {"pol_teacher": value} for record, value in expected]
+    assert result.records == [record | {"pol_lang": "en", "pol_teacher": value} for record, value in expected]
     assert result.err.count("\n") == 1
 
 

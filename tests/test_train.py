@@ -112,14 +112,14 @@ def test_the_svm_is_scikit_learns_on_tf_idf_of_stems(reviews):
 )
 def test_feature_sets(features, has, lacks):
     model = polcli.train(polcli.score(synthetic_reviews(200)), method="svm", features=features).model
-    assert has <= set(model.feature_names)
-    assert not lacks & set(model.feature_names)
+    assert has <= set(model["en"].feature_names)
+    assert not lacks & set(model["en"].feature_names)
 
 
 def test_records_beyond_the_sample_are_labelled_by_the_model(monkeypatch):
     monkeypatch.setattr(sampling, "MOST_POOL_RECORDS", 300)
     learned = polcli.label(synthetic_reviews(900))
-    assert learned.model.trained_on["records"] == 300
+    assert learned.model["en"].trained_on["records"] == 300
     assert accuracy(learned.records) > 0.95
 
 

@@ -111,7 +111,7 @@ class Labeller(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _predicted(self, X: Reviews) -> list[Record]:
         check_is_fitted(self)
-        return predict(self.model_, self._records(X))
+        return predict(self.model_, self._records(X), lang=self.lang)
 
     def _records(self, X: Reviews) -> list[Record]:
         """A table's only column is the text, whatever its name."""

@@ -11,6 +11,7 @@ from polcli.learn.train import Trained, Trainer
 from polcli.scorers.rules import Lexicons
 from polcli.settings import FeatureSet, FilePath, Labelling, Method, Paths, Selection, Training, optional_path
 from polcli.text.intake import Intake
+from polcli.text.language_counts import language_notes
 
 
 @dataclass
@@ -43,7 +44,7 @@ def label(
     settings = training, Selection(ratio=ratio), labelling
     call, notes = Call(reviews, text_field, lang), list[str]()
     bootstrap = Bootstrap(call.intake.source, Lexicons(lexicon, add_lexicon), *settings, notes.append)
-    return _labelled(call, bootstrap.trainer, bootstrap.run, notes)
+    return _labelled(call, bootstrap.run, notes)
 
 
 def train(
@@ -67,10 +68,11 @@ def train(
     settings = Training(method, features, labels, gold_range, folds, three_way, seed, keep_tokens, verdicts)
     call, notes = Call(records, text_field, lang), list[str]()
     trainer = Trainer(call.intake.source, Lexicons(lexicon, add_lexicon), settings, notes.append)
-    return _labelled(call, trainer, trainer.train, notes)
+    return _labelled(call, trainer.train, notes)
 
 
-def _labelled(call: Call, trainer: Trainer, run: Callable[[Intake, Corpus], Trained], notes: list[str]) -> Labelled:
-    with Corpus(trainer.surveyor) as corpus:
+def _labelled(call: Call, run: Callable[[Intake, Corpus], Trained], notes: list[str]) -> Labelled:
+    with Corpus() as corpus:
         trained = run(call.intake, corpus)
-        return Labelled(call.results(map(trained.labelled, corpus.records.packed())), trained.model, notes)
+        records = call.results(map(trained.labelled, corpus.records.packed()))
+    return Labelled(records, trained.model, language_notes(call.intake.check.languages) + notes)

@@ -18,10 +18,16 @@ def checked_model(model: object) -> Model:
 
 
 def predict(
-    model: Model, reviews: Reviews, *, text_field: Fields = (), explain: bool = False, keep_tokens: bool = False
+    model: Model,
+    reviews: Reviews,
+    *,
+    text_field: Fields = (),
+    lang: str | None = None,
+    explain: bool = False,
+    keep_tokens: bool = False,
 ) -> Records:
     """Label new reviews, as pol-predict does."""
-    model, call = checked_model(model), Call(reviews, text_field)
+    model, call = checked_model(model), Call(reviews, text_field, lang)
     source = call.intake.source = source_for(model, call.intake.source)
     watch = Watch(model)
     results = call.stream(lambda block: watch.see(predict_block(block, model, source, explain, keep_tokens)))

@@ -9,7 +9,6 @@ from polcli.cluster.connect import connect
 from polcli.learn.model import Model
 from polcli.learn.predict import source_for
 from polcli.learn.train import Trainer
-from polcli.records.texts import TextSource
 from polcli.scorers.rules import Lexicons
 from polcli.settings import FilePath, Paths, Selection, Training
 from polcli.text.intake import Intake
@@ -62,12 +61,13 @@ def predict_shards(
     cluster: str,
     output: FilePath,
     text_field: Fields = (),
+    lang: str | None = None,
     explain: bool = False,
     keep_tokens: bool = False,
     force: bool = False,
 ) -> LabelledShards:
     """As pol-predict --cluster."""
-    intake, notes = Intake((), source_for(checked_model(model), TextSource())), list[str]()
+    intake, notes = Intake((), source_for(checked_model(model), text_source(None, lang))), list[str]()
     fields = text_source(text_field, None).fields
     with connect(cluster, _urls(shards), str(output), intake, fields, notes.append, force) as workers:
         return LabelledShards(dict(workers.predict(model, explain, keep_tokens)), model, notes)

@@ -13,7 +13,7 @@ import typer
 
 from polcli.cli.command import Output, printable
 from polcli.cli.progress import Progress
-from polcli.errors import UsageError
+from polcli.errors import UsageError, warn
 from polcli.records.block import Block
 from polcli.records.fields import LABEL, MIXED, NEGATIVE, POSITIVE
 from polcli.records.jsonl import Lines, encode
@@ -23,6 +23,7 @@ from polcli.records.tables.importer import Importer
 from polcli.records.texts import TextSource
 from polcli.records.workers import Piece, Result, ordered_map
 from polcli.text.intake import Intake
+from polcli.text.language_counts import counted, language_notes, split_by_offer
 from polcli.text.reader import text_source
 
 _Encoded = tuple[bytes, Counter[str | None]]
@@ -83,12 +84,20 @@ class Job:
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> bool:
         self._progress.stop()
+        if error is None:
+            self._warn_of_unread()
         if error is None and not self._quiet and (summary := self._summary()):
             typer.echo(printable(f"{self._name}: {summary}"), err=True)
         return isinstance(error, BrokenPipeError)  # the reader has all that it wants
 
     def say(self, note: str) -> None:
         self._notes.append(note)
+
+    def _warn_of_unread(self) -> None:
+        """Or cron would mail nothing, though most labels are null."""
+        offered, others = split_by_offer(self.intake.check.languages)
+        if self._gives_labels and offered.total() < others.total() and 2 * self.labels[None] > self.labels.total():
+            warn(f"most records have no label: there are no rules for {counted(others)}. Only a teacher reads them.")
 
     def _summary(self) -> str:
         total = self.labels.total()
@@ -99,7 +108,7 @@ class Job:
                 f"{self.labels[key]:,} {name}" for key, name in names.items() if self.labels[key]
             )
         skipped = [f"bad lines: {self.intake.skipped:,}, saved in {self.intake.skip_bad}"] * (self.intake.skipped > 0)
-        return "; ".join(counts + self._notes + skipped)
+        return "; ".join(counts + language_notes(self.intake.check.languages) + self._notes + skipped)
 
     def _encoded(self, block: Block) -> _Encoded:
         return encode(block.records), Counter(block.values(LABEL) if self._gives_labels else {None: len(block)})
@@ -109,7 +118,7 @@ class Job:
         Output.write(data)
 
     def _send_all(self, results: Iterable[_Encoded]) -> None:
-        # While the text field or the language is in doubt, output is held back: it may all be for nothing.
+        # While the text field is in doubt, output is held back: it may all be for nothing.
         held: list[bytes] = []
         for data, labels in results:
             self.labels += labels

@@ -63,5 +63,5 @@ def command(
                 save_after(lambda: job.labels.update(workers.label(trained)), trained, save_model, job)
         else:
             job.read_exports(encoding, delimiter)
-            with Corpus(bootstrap.trainer.surveyor) as corpus:
+            with Corpus() as corpus:
                 write_trained(job, bootstrap.run(job.intake, corpus), corpus, save_model)

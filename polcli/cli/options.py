@@ -21,7 +21,12 @@ TextField = Annotated[
     ),
 ]
 Lang = Annotated[
-    str | None, Option("--lang", metavar="CODE", help="The language: en (default), de, es, fr, it, nl or pt.")
+    str | None,
+    Option(
+        "--lang",
+        metavar="CODE",
+        help="Read every text in this language: de, en, es, fr, it, nl or pt. Default: auto, each in its own.",
+    ),
 ]
 SkipBad = Annotated[
     Path | None,
@@ -111,8 +116,8 @@ Dictionary = Annotated[
     Option(
         "--dictionary",
         metavar="FILE",
-        help="English words and their translations into --lang, with a tab between, so that English seeds reach "
-        "that language. --lexicon is then English, and gives the only seeds.",
+        help="English words and their translations into the reviews' language, with a tab between, so that English "
+        "seeds reach it. --lexicon is then English, and gives the only seeds.",
     ),
 ]
 ReportBy = Annotated[

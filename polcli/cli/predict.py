@@ -16,6 +16,7 @@ def command(
     cluster: o.ClusterAddress = None,
     output: o.OutputFolder = None,
     text_field: o.TextField = None,
+    lang: o.Lang = None,
     skip_bad: o.SkipBad = None,
     jobs: o.Jobs = 1,
     quiet: o.Quiet = False,
@@ -24,7 +25,8 @@ def command(
     """Label new records with a saved model, as they arrive.
 
     Writes pol_score (log odds), pol_label, pol_confidence and pol_prob. A record's label never depends on the records
-    around it. Text with no word that the model knows gets a null label. It warns, even under --quiet, if the reviews
+    around it. A language that the model has not learned gets its rules. Text with no word that it knows, or in a
+    language that polcli does not offer, gets a null label. It warns, even under --quiet, if the reviews
     are clearly unlike those that the model learned from.
 
     Example: pol-predict --model shop.model today.jsonl
@@ -36,7 +38,7 @@ def command(
     from polcli.learn.predict import predict_block, source_for
 
     loaded = read_model(model)
-    with Job(list(map(Path, files or ())), text_field, None, skip_bad, quiet, jobs) as job:
+    with Job(list(map(Path, files or ())), text_field, lang, skip_bad, quiet, jobs) as job:
         job.intake.source = source_for(loaded, job.source)
         if cluster or output:
             with connect(cluster, files or (), output, job.intake, text_field, job.say, force) as workers:

@@ -55,5 +55,5 @@ def command(
     settings = Training(method, features, labels, gold_range, folds, three_way, seed, keep_tokens, verdicts)
     with Job(files, text_field, lang, skip_bad, quiet, jobs) as job:
         trainer = Trainer(job.source, Lexicons(lexicon, add_lexicon), settings, job.say)
-        with Corpus(trainer.surveyor) as corpus:
+        with Corpus() as corpus:
             write_trained(job, trainer.train(job.intake, corpus), corpus, save_model)

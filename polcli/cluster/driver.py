@@ -1,5 +1,6 @@
 """Label shards on a cluster: the steps of a local run, each as a task for every shard."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from io import BytesIO
 from itertools import chain, pairwise
@@ -21,6 +22,7 @@ from polcli.learn.train import Trained, Trainer
 from polcli.records.block import Block, Say
 from polcli.records.spool import Packed, places_within
 from polcli.records.texts import TextSource
+from polcli.text.language_counts import language_notes
 
 
 class Cluster:
@@ -44,14 +46,15 @@ class Cluster:
         self,
         task: Callable[..., tasks.Written],
         calls: Sequence[tuple[Any, ...]],
-        see: Callable[[Usage], None] = lambda usage: None,
+        see: Callable[[list[Usage]], None] = lambda usages: None,
     ) -> Labels:
-        labels, new = Labels(), 0
+        labels, languages, new = Labels(), Counter[str](), 0
         for written in self._run(task, calls):
-            labels, new = labels + written.labels, new + written.is_new
-            for usage in written.usages:
-                see(usage)
+            labels, languages, new = labels + written.labels, languages + written.languages, new + written.is_new
+            see(written.usages)
         remove_drafts(self._shards)
+        for note in language_notes(languages):
+            self._say(note)
         self._say(f"{new} shards written, {len(calls) - new} already complete")
         return labels
 
@@ -64,7 +67,7 @@ class Cluster:
 
     def train(self, trainer: Trainer) -> Trained:
         """The workers score every record; only their numbers and the digests of a bounded sample come here."""
-        self._surveyor = trainer.surveyor
+        self._surveyor, self._own_surveyors = trainer.surveyor, dict[str, Surveyor]()
         whole = SignalReader(self._text, trainer.settings)
         counts = []
         for reader in self._run(tasks.survey, [(shard, self._surveyor) for shard in self._shards]):
@@ -81,13 +84,13 @@ class Cluster:
     def block(self, places: Ints) -> Block:
         return Packed.join(list(self._fetch(tasks.fetch_records, places, self._text))).block()
 
-    def survey_again(self, surveyor: Surveyor) -> Measures:
-        self._surveyor = surveyor
-        return Measures.join(list(chain(*self._run(tasks.survey_again, [(shard, surveyor) for shard in self._shards]))))
+    def survey_again(self, surveyor: Surveyor, places: Ints, lang: str) -> Measures:
+        self._own_surveyors[lang] = surveyor
+        return Measures.join(list(self._fetch(tasks.survey_again, places, surveyor)))
 
     def digests(self, places: Ints, lang: str) -> Iterator[tuple[Ints, Digest]]:
         done = 0
-        for digest in self._fetch(tasks.fetch_digests, places, self._surveyor, lang):
+        for digest in self._fetch(tasks.fetch_digests, places, self._own_surveyors.get(lang, self._surveyor), lang):
             count = len(digest.words.document_starts) - 1
             yield places[done : done + count], digest
             done += count
@@ -96,5 +99,5 @@ class Cluster:
         sent = self._send(trained.own_model)
         parts = zip(self._shards, self._bounds, strict=True)
         return self._write(
-            tasks.label, [(shard, trained.scores[slice(*own)], sent, self._surveyor) for shard, own in parts]
+            tasks.label, [(shard, trained.scores[slice(*own)], sent, self._text) for shard, own in parts]
         )

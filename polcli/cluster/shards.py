@@ -48,8 +48,11 @@ class Shard(NamedTuple):
         with reporting_read_errors(source), fsspec.open(self.source, compression="infer", expand=False) as file:
             yield from Importer(hints, text.default_fields).lines_of(read_tables(file, source, hints))
 
-    def write_once(self, recipe: str, make: Callable[[], Iterator[Block]]) -> tuple[Labels, bool]:
-        """Write the output, unless its receipt shows this very input and `recipe`. Says whether it did."""
+    def write_once(self, recipe: str, make: Callable[[], Iterator[Block]]) -> tuple[Labels, Counter[str], bool]:
+        """Write the output, unless its receipt shows this very input and `recipe`.
+
+        Gives the counts of its labels and of its languages, and whether it wrote.
+        """
         source_system, source = fsspec.url_to_fs(self.source)
         system, folder = fsspec.url_to_fs(self.folder)
         for each in (source_system, system):
@@ -59,22 +62,28 @@ class Shard(NamedTuple):
         with suppress(FileNotFoundError, ValueError, KeyError):
             done = json.loads(system.cat_file(receipt))
             if done["made_from"] == made_from and done["output"] == system.ukey(output):
-                return Counter(dict(done["labels"])), False
-        labels: Labels = Counter()
+                return Counter(dict(done["labels"])), Counter(done["languages"]), False
+        labels, languages = Labels(), Counter[str]()
         draft = f"{folder}/.{self.name}.{secrets.token_hex(4)}.tmp"
         try:
             with system.open(draft, "wb") as file:
                 for block in make():
                     labels.update(block.values(LABEL))
+                    languages.update(block.languages)
                     file.write(encode(block.records))
             system.pipe_file(receipt, b"{}")  # the output is known as ours, even if this worker dies now
             system.mv(draft, output)
         finally:
             with suppress(FileNotFoundError):
                 system.rm_file(draft)
-        done = {"made_from": made_from, "output": system.ukey(output), "labels": list(labels.items())}
+        done = {
+            "made_from": made_from,
+            "output": system.ukey(output),
+            "labels": list(labels.items()),
+            "languages": languages,
+        }
         system.pipe_file(receipt, json.dumps(done).encode())
-        return labels, True
+        return labels, languages, True
 
 
 def _receipt(name: str) -> str:

@@ -1,6 +1,7 @@
 """What a worker does with one shard. These are the steps of a local run, on the same blocks."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from hashlib import sha256
@@ -23,6 +24,7 @@ from polcli.records.block import Block
 from polcli.records.spool import Packed, places_within
 from polcli.records.texts import TextSource
 from polcli.records.workers import Result
+from polcli.text.reader import by_language, read_batch
 
 _PAUSES = (0.5, 2.0, 5.0)  # in seconds
 _WATCHED_BLOCKS = 2  # of each shard
@@ -30,6 +32,7 @@ _WATCHED_BLOCKS = 2  # of each shard
 
 class Written(NamedTuple):
     labels: Labels
+    languages: Counter[str]
     is_new: bool
     usages: list[Usage]
 
@@ -64,9 +67,8 @@ def predict(shard: Shard, saved: bytes, text: TextSource, explain: bool, keep_to
 
     def blocks() -> Iterator[Block]:
         model = parse_model(BytesIO(saved), "the model")
-        for block in shard.intake(text).blocks():
-            usage = predict_block(block, model, text, explain, keep_tokens)
-            usages.extend([usage] * (len(usages) < _WATCHED_BLOCKS))
+        for number, block in enumerate(shard.intake(text).blocks()):
+            usages.extend(predict_block(block, model, text, explain, keep_tokens) * (number < _WATCHED_BLOCKS))
             yield block
 
     return Written(*shard.write_once(_recipe(saved, text, explain, keep_tokens), blocks), usages)
@@ -80,8 +82,8 @@ def survey(shard: Shard, surveyor: Surveyor) -> SignalReader:
     return reader
 
 
-def survey_again(shard: Shard, surveyor: Surveyor) -> list[Measures]:
-    return [surveyor.survey(block).measures for block in shard.intake(surveyor.source).blocks()]
+def survey_again(shard: Shard, places: Ints, surveyor: Surveyor) -> list[Measures]:
+    return [surveyor.survey(block).measures for block in _sampled(shard, places, surveyor.source)]
 
 
 def _sampled(shard: Shard, places: Ints, text: TextSource) -> Iterator[Block]:
@@ -98,19 +100,17 @@ def fetch_records(shard: Shard, places: Ints, text: TextSource) -> list[Packed]:
     return list(map(Packed.of, _sampled(shard, places, text)))
 
 
-def label(shard: Shard, scores: Floats, saved: bytes, surveyor: Surveyor) -> Written:
+def label(shard: Shard, scores: Floats, saved: bytes, text: TextSource) -> Written:
     """`scores` is NaN for the records that training did not see."""
 
     def blocks() -> Iterator[Block]:
         model = parse_model(BytesIO(saved), "the model")
-        for first, block in _numbered(shard, surveyor.source):
+        for first, block in _numbered(shard, text):
             own = scores[first : first + len(block)].copy()
-            if len(unseen := np.flatnonzero(np.isnan(own))):
-                part = block.subset(unseen.tolist())
-                measures, digests = surveyor.survey(part)
-                digest = digests.get(model.lang) or surveyor.digest(part, model.lang)
-                own[unseen] = model.score(digest.words, measures.tally)
+            unseen = np.flatnonzero(np.isnan(own))
+            for lang, places, part in by_language(block.subset(unseen.tolist()), text):
+                own[unseen[places]] = model[lang].read(read_batch(part, text, model[lang].tokenizers[lang])).scores
             write_predictions(block, own, model)
             yield block
 
-    return Written(*shard.write_once(_recipe(saved + scores.tobytes(), surveyor.source), blocks), [])
+    return Written(*shard.write_once(_recipe(saved + scores.tobytes(), text), blocks), [])

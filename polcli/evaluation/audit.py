@@ -64,7 +64,7 @@ def _labelled(intake: Intake) -> Iterator[Iterator[Block]]:
     from polcli.settings import Training
 
     trainer = Trainer(intake.source, Lexicons(), Training(), lambda note: None)
-    with Corpus(trainer.surveyor) as corpus:
+    with Corpus() as corpus:
         signals = trainer.read(Intake(chain([first], blocks), intake.source, reads_text=False), corpus, scores=True)
         yield map(trainer.learn_and_score(signals, corpus).labelled, corpus.records.packed())
 

@@ -17,7 +17,9 @@ _PART = re.compile(r"(.+)\.(?:\d+-\d+|[0-9a-f]{12})\.jsonl", re.DOTALL)
 
 
 def _blocks(path: Path) -> list[Block]:
-    return list(Intake(Importer(Hints(jsonl_is_utf8=True), finds_text=False).read([path])).blocks())
+    return list(
+        Intake(Importer(Hints(jsonl_is_utf8=True), finds_text=False).read([path]), tells_languages=False).blocks()
+    )
 
 
 def migrate(state: Path, ledger: Ledger) -> None:

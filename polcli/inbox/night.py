@@ -121,9 +121,8 @@ class Night:
 
     def _take_in_file(self, ledger: Ledger, path: Path, digest: str, reading: str) -> None:
         def blocks() -> Iterator[Block]:
-            # The language is checked here, and not noted, since --lang may change.
-            source = TextSource(default_lang=self.source.lang_of({}))
-            yield from Intake(self.importer.read([path]), source, skip_bad=self.skip_bad).blocks()
+            # The ledger keeps the records as they came, since --lang may change.
+            yield from Intake(self.importer.read([path]), skip_bad=self.skip_bad, tells_languages=False).blocks()
 
         name = path.name.encode(errors="replace")[:_LONGEST_NAME].decode(errors="ignore")
         try:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from polcli.errors import UsageError
-from polcli.learn.aspects import AspectFinder
+from polcli.learn.finders import Finders
 from polcli.learn.model import Model
 from polcli.learn.predict import source_for
 from polcli.lexicon.topics import read_topics
 from polcli.records.block import Block, Say
+from polcli.records.fields import DEFAULT_LANGUAGE
 from polcli.records.spool import Packed, Spool
 from polcli.records.workers import Result, ordered_map
 from polcli.scorers.rules import Lexicons
@@ -20,18 +21,18 @@ from polcli.text.language import language
 
 
 @contextmanager
-def studied(intake: Intake, lexicons: Lexicons, seeds: Path | None) -> Iterator[tuple[AspectFinder | None, Spool]]:
-    """Learn from a collection as pol-label does. Gives a finder, unless it is empty, and its records as they were."""
+def studied(intake: Intake, lexicons: Lexicons, seeds: Path | None) -> Iterator[tuple[Finders | None, Spool]]:
+    """Learn from a collection as pol-label does. Gives finders, unless it is empty, and its records as they were."""
     from polcli.learn.corpus import Corpus  # SciPy is slow to import, and a saved model needs none
     from polcli.learn.train import Trainer
 
     if seeds:
-        read_topics(seeds, language(intake.source.lang_of({})))  # so that a bad file fails at once
+        read_topics(seeds, language(intake.source.lang or DEFAULT_LANGUAGE))  # so that a bad file fails at once
     trainer = Trainer(intake.source, lexicons, Training(), lambda note: None)
-    with Corpus(trainer.surveyor) as corpus:
+    with Corpus() as corpus:
         signals = trainer.read_text_alone(intake, corpus)
-        finder = AspectFinder.of_model(trainer.learn(signals, corpus).model, seeds) if signals else None
-        yield finder, corpus.records
+        finders = Finders.of_model(trainer.learn(signals, corpus).model, seeds) if signals else None
+        yield finders, corpus.records
 
 
 @dataclass
@@ -46,26 +47,26 @@ class AspectRun:
     def __post_init__(self) -> None:
         if self.model is None:
             return
-        if self.lexicons.replacing or self.lexicons.adding or self.intake.source.lang not in (None, self.model.lang):
-            raise UsageError("a model has its own lexicon and language. Give those options when you make it.")
-        if self.model.topics is None:
+        if self.lexicons.replacing or self.lexicons.adding:
+            raise UsageError("a model has its own lexicon. Give that option when you make it.")
+        if not any(own.topics for own in self.model.submodels.values()):
             self.say("this model holds no topics, so the shipped ones are used; pol-label makes one that does")
         self.intake.source = source_for(self.model, self.intake.source)
 
     def map(self, work: Callable[[Block], Result]) -> Iterator[Result]:
         """The result for each block, once it has its aspects. With several jobs, `work` runs in other processes."""
 
-        def done(finder: AspectFinder, block: Block) -> Result:
-            finder.write(block, self.intake.source, self.terms)
+        def done(finders: Finders, block: Block) -> Result:
+            finders.write(block, self.intake.source, self.terms)
             return work(block)
 
         if self.model:
-            saved = AspectFinder.of_model(self.model, self.seeds)
+            saved = Finders.of_model(self.model, self.seeds)
             yield from self.intake.map(lambda block: done(saved, block))
             return
-        with studied(self.intake, self.lexicons, self.seeds) as (finder, spool):
-            if finder:
-                yield from ordered_map(lambda piece: done(finder, piece[1].block()), spool.packed(), self.intake.jobs)
+        with studied(self.intake, self.lexicons, self.seeds) as (finders, spool):
+            if finders:
+                yield from ordered_map(lambda piece: done(finders, piece[1].block()), spool.packed(), self.intake.jobs)
 
     def blocks(self) -> Iterator[Block]:
         return self.map(lambda block: block) if self.intake.jobs == 1 else map(Packed.block, self.map(Packed.of))

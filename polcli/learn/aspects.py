@@ -1,15 +1,14 @@
 """Find the aspects of records with a model: its rules, its n-grams and its topics."""
 
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
 from polcli.arrays import Ints, totals
 from polcli.hashing import MISSING, combine
-from polcli.learn.model import Model, Prior
-from polcli.lexicon.topics import read_topics
+from polcli.learn.submodel import Prior, Submodel
+from polcli.lexicon.topics import Term
 from polcli.mining.given import NO_PLACE, Given
 from polcli.mining.mentions import DECIMALS, Mentions, mentions_of
 from polcli.mining.nearby import NGrams
@@ -17,23 +16,25 @@ from polcli.mining.output import Found, write_aspects
 from polcli.mining.reading import Reading, local_rules
 from polcli.mining.seeds import with_seeds
 from polcli.mining.targets import Targets
-from polcli.mining.topics import Topics
+from polcli.mining.topics import Topics, Trades
 from polcli.mining.trades import listed_topics
 from polcli.records.block import Block
+from polcli.records.fields import UNKNOWN_LANGUAGE
 from polcli.records.texts import TextSource
 from polcli.scorers.compose import compose
 from polcli.scorers.hits import Hits
 from polcli.scorers.rules import Lexicons
-from polcli.text.language import language
 from polcli.text.tokenizer import Tokenizers
 from polcli.text.vocabulary import BREAK
 
 
 @dataclass
 class AspectFinder:
+    """For one language."""
+
     prior: Prior
     topics: Topics
-    model: Model | None = None  # for its n-grams, and the text that its collection shared
+    model: Submodel | None = None  # for its n-grams, and the text that its collection shared
     tokenizers: Tokenizers = field(default_factory=Tokenizers)
 
     @classmethod
@@ -43,15 +44,17 @@ class AspectFinder:
         return cls(Prior(lexicons.matcher(lang), 0, 0), topics, None, lexicons.tokenizers)
 
     @classmethod
-    def of_model(cls, model: Model, seeds: Path | None = None) -> Self:
-        """`seeds` is the user's topic file. The papers' models hold no rules, and their weights have another scale."""
-        tokenizer = model.tokenizers[model.lang]
+    def of_model(cls, model: Submodel, like: Trades | None = None) -> Self:
+        """The papers' models hold no rules, and their weights have another scale."""
         prior = model.prior or Prior(Lexicons().matcher(model.lang), 0, 0)
-        topics = model.topics.get() if model.topics else listed_topics(tokenizer.from_texts([]))[0]
-        if seeds:
-            topics = with_seeds(topics, read_topics(seeds, language(model.lang)), tokenizer, prior.matcher)
-        topics.matcher  # noqa: B018 (made now, and not once in each worker)
+        no_texts = model.tokenizers[model.lang].from_texts([])
+        topics = model.topics.get() if model.topics else listed_topics(no_texts, like)[0]
         return cls(prior, topics, model.prior and model, model.tokenizers)
+
+    def with_seeds(self, seeds: list[Term], renamed: dict[str, str]) -> Self:
+        """`renamed` has the topics that the seeds have claimed in other languages."""
+        topics = with_seeds(self.topics, seeds, self.tokenizers[self.topics.lang], self.prior.matcher)
+        return replace(self, topics=replace(topics, renamed=topics.renamed | renamed))
 
     def hits(self, texts: list[str]) -> Hits:
         batch = self.tokenizers[self.topics.lang].from_texts(texts)
@@ -60,7 +63,7 @@ class AspectFinder:
 
     def ngrams(self, reading: Reading) -> NGrams | None:
         model, batch = self.model, reading.batch
-        if model is None or not model.is_word.any():
+        if model is None or not model.has_learned:
             return None
         words, type_features = model.words(batch)
 
@@ -83,6 +86,7 @@ class AspectFinder:
         else:
             reading, (targets, documents, scores) = self.read(source.texts(block))
             places = reading.batch.written(targets.start, targets.end)
+        scores = scores if self.topics.lang != UNKNOWN_LANGUAGE else np.zeros(len(scores))
         found = Found(documents, *places, targets.topic, scores, targets.is_implicit)
         write_aspects(block, source, found, self.topics.names)
 

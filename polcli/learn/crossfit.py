@@ -117,7 +117,7 @@ def _closest_model(scores: Floats, known: Bools, learners: list[Linear], rules: 
 
 def scorer_alone(signals: Signals, features: int, constants: Constants) -> Fit:
     """For a collection too small to learn from: the scorer's signs, as sure as the rules are where they agree."""
-    weight = (constants.praise + constants.blame) / 2
+    weight = constants.rules_alone
     odds = weight * (signals.tally.praise - signals.tally.blame).round(6) / signals.tally.spread
     scores = odds if signals.scores is None else signals.scores
     scores = np.where(np.isnan(signals.teacher), scores, signals.teacher)

@@ -7,7 +7,7 @@ import numpy as np
 
 from polcli.arrays import Ints, owners
 from polcli.hashing import MISSING, HashTable, combine, mix
-from polcli.learn.model import Model, Reading
+from polcli.learn.submodel import Reading, Submodel
 from polcli.records.scores import DECIMALS
 from polcli.scorers.hits import Evidence
 from polcli.scorers.prior import Tally
@@ -38,7 +38,7 @@ class _Phrase:
         return {"phrase": self.phrase, "start": self.start, "end": self.end, "weight": weight, "rules": self.rules}
 
 
-def explain_reading(model: Model, batch: Batch, reading: Reading) -> list[Evidence]:
+def explain_reading(model: Submodel, batch: Batch, reading: Reading) -> list[Evidence]:
     """The weightiest phrases, then the rest as one item, then the model's bias. The weights add up to the score."""
     phrases: list[dict[str, _Phrase]] = [{} for _ in range(len(batch))]
     if model.prior is not None and reading.hits is not None:
@@ -59,7 +59,7 @@ def explain_reading(model: Model, batch: Batch, reading: Reading) -> list[Eviden
     return [_items(*each) if each[1] else [] for each in zip(phrases, scores, biases, strict=True)]
 
 
-def _first_uses(model: Model, batch: Batch, documents: Ints, features: Ints) -> tuple[Ints, Ints]:
+def _first_uses(model: Submodel, batch: Batch, documents: Ints, features: Ints) -> tuple[Ints, Ints]:
     """Where each feature first starts and ends in its document's text."""
     words, (starts, ends) = model.grams.words(batch), batch.offsets
     hashes = np.concatenate([words.hashes[batch.tokens[:-1]], model.grams.bigram_hashes(words)])

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from polcli.arrays import Floats
+from polcli.errors import InputError
 from polcli.weighing.teacher import Teaching
 
 
@@ -13,3 +14,7 @@ class Fit(NamedTuple):
     praise: float = 0.0  # the weights of the rules' tally
     blame: float = 0.0
     teaching: Teaching = Teaching()
+
+
+class TooFewError(InputError):
+    """The training set lacks a class, or words."""

@@ -1,4 +1,4 @@
-"""Gather the learner's sources from a collection."""
+"""Gather the learner's sources from the records of one language."""
 
 from dataclasses import dataclass, replace
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from polcli.arrays import Bools, Ints
 from polcli.learn.boilerplate import find_shared_text
-from polcli.learn.corpus import Collection
+from polcli.learn.corpus import OneLanguage
 from polcli.learn.crossfit import Sources, VerdictRows
 from polcli.learn.ngrams import Design
 from polcli.learn.pool import Pool, build_pool
@@ -31,7 +31,7 @@ MOST_TOPIC_TOKENS = 500_000
 @dataclass
 class Gathered:
     shared: SharedText
-    signals: Signals  # of the whole collection
+    signals: Signals  # of all the records of the language
     texts: Texts
     sample: Ints  # the places of the pool's records
     pool: Pool
@@ -41,8 +41,8 @@ class Gathered:
     topic_texts: list[str]  # a sample to find the topics in, should anyone ask for them
 
 
-def gather(signals: Signals, collection: Collection, surveyor: Surveyor, say: Say) -> Gathered:
-    settings, lang = surveyor.settings, signals.lang
+def gather(signals: Signals, collection: OneLanguage, surveyor: Surveyor, say: Say) -> Gathered:
+    settings, lang = surveyor.settings, collection.lang
     texts, pooled, sample, studied = _samples(signals, settings.seed)
     hits = surveyor.hits(surveyor.batch(collection.block(studied), lang))
     shared, example = find_shared_text(hits)
@@ -52,8 +52,7 @@ def gather(signals: Signals, collection: Collection, surveyor: Surveyor, say: Sa
         signals = signals.with_measures(collection.survey_again(surveyor))
         texts, pooled, sample, studied = _samples(signals, settings.seed)
         hits = surveyor.hits(surveyor.batch(collection.block(studied), lang))
-    digests = (digest for _, digest in collection.digests(sample, lang))
-    pool = build_pool(digests, language(lang), settings.features, surveyor.grams(lang))
+    pool = build_pool(collection.digests(sample), language(lang), settings.features, surveyor.grams(lang))
     own = pooled.at(sample)
     design = Design(pool.matrix, own.folds(settings))
 

@@ -10,7 +10,8 @@ import numpy as np
 from polcli.arrays import Ints
 from polcli.errors import InputError
 from polcli.learn.features import Grams
-from polcli.learn.model import Model, Prior, Restraint
+from polcli.learn.model import Model
+from polcli.learn.submodel import Prior, Restraint, Submodel
 from polcli.lexicon.entries import Role
 from polcli.lexicon.matcher import Matcher, Meanings
 from polcli.lexicon.patterns import FIRST_WORD_SLOT, NO_SLOT, Patterns
@@ -24,29 +25,44 @@ VERSION = 2
 
 
 def write_model(model: Model, file: BinaryIO) -> None:
-    header: dict[str, Any] = {
+    header = {
         "format": FORMAT,
         "version": VERSION,
-        "lang": model.lang,
+        "languages": model.languages,
         "text_fields": model.text_fields,
+        "mixed_band": model.mixed_band,
+        "submodels": list(map(_header_of, model.submodels.values())),
+    }
+    arrays: dict[str, Any] = {
+        f"{lang}.{name}": array for lang, own in model.submodels.items() for name, array in _arrays_of(own).items()
+    }
+    np.savez(file, header=np.frombuffer(json.dumps(header).encode(), dtype=np.uint8), **arrays)
+
+
+def _header_of(model: Submodel) -> dict[str, Any]:
+    prior = model.prior
+    return {
+        "lang": model.lang,
         "grams": model.grams._asdict(),
         "bias": model.bias,
-        "mixed_band": model.mixed_band,
         "trained_on": model.trained_on,
         "restraint": model.restraint and model.restraint._asdict(),
-        "prior": None,
+        "prior": prior
+        and {"praise": prior.praise, "blame": prior.blame, "rules": {rule.name: rule.factors for rule in prior.rules}},
+        "stems_with_nltk": model.stems_with_nltk,
     }
+
+
+def _arrays_of(model: Submodel) -> dict[str, Any]:
     arrays: dict[str, Any] = {name: getattr(model, name) for name in ("keys", "idf", "weights", "is_word")}
     arrays["names"] = np.frombuffer(model.names, dtype=np.uint8)
     arrays |= {f"shared.{name}": array for name, array in model.shared._asdict().items()}
     if model.topics:
         arrays["topics"] = np.frombuffer(model.topics.get().as_json(), dtype=np.uint8)
     if prior := model.prior:
-        scales = {rule.name: rule.factors for rule in prior.rules}
-        header["prior"] = {"praise": prior.praise, "blame": prior.blame, "rules": scales}
         arrays |= {f"patterns.{name}": array for name, array in prior.matcher.patterns._asdict().items()}
         arrays |= {f"meanings.{name}": array for name, array in prior.matcher.meanings._asdict().items()}
-    np.savez(file, header=np.frombuffer(json.dumps(header).encode(), dtype=np.uint8), **arrays)
+    return arrays
 
 
 def read_model(path: Path) -> Model:
@@ -66,39 +82,46 @@ def parse_model(file: BinaryIO, path: str) -> Model:
                 raise InputError(
                     f"{path}: a model of format {header['version']}, newer than this polcli. Upgrade polcli."
                 )
-            return _checked(_assemble(header, archive, path))
+            return _assemble(header, archive, path)
     except (zipfile.BadZipFile, ValueError, LookupError, TypeError, EOFError, NotImplementedError):
         raise InputError(f"{path}: not a polcli model, or cut off or damaged. Make one with --save-model.") from None
 
 
 def _assemble(header: dict[str, Any], archive: Any, path: str) -> Model:
-    prior = None
+    if header["version"] == 1:  # it has one language, whose members have no prefix
+        own = _submodel(header | {"restraint": None, "stems_with_nltk": True}, archive, "", path)
+        submodels, languages = [own], {own.lang: 1}
+    else:
+        submodels = [_submodel(each, archive, f"{each['lang']}.", path) for each in header["submodels"]]
+        languages = {str(lang): abs(int(count)) for lang, count in dict(header["languages"]).items()}
+    band = header["mixed_band"]
+    band = band and (float(band[0]), float(band[1]))
+    return Model({each.lang: _checked(each) for each in submodels}, languages, band, tuple(header["text_fields"]))
+
+
+def _submodel(header: dict[str, Any], archive: Any, prefix: str, path: str) -> Submodel:
+    def members(group: str, names: tuple[str, ...]) -> list[Any]:
+        return [archive[f"{prefix}{group}.{name}"] for name in names]
+
+    prior, restraint, topics = None, header["restraint"], f"{prefix}topics"
     if saved := header["prior"]:
-        patterns = Patterns(*(archive[f"patterns.{name}"] for name in Patterns._fields))
-        meanings = Meanings(*(archive[f"meanings.{name}"] for name in Meanings._fields))
+        patterns = Patterns(*members("patterns", Patterns._fields))
+        meanings = Meanings(*members("meanings", Meanings._fields))
         rules = [rule_named(name, scales) for name, scales in saved["rules"].items()]
         _check_lexicon(patterns, meanings)
         prior = Prior(Matcher(patterns, meanings), float(saved["praise"]), float(saved["blame"]), rules)
-    band, restraint, shared = header["mixed_band"], None, SharedText()
-    if header["version"] > 1:
-        shared = SharedText(*(archive[f"shared.{name}"] for name in SharedText._fields))
-        restraint = header["restraint"] and Restraint(*(float(header["restraint"][name]) for name in Restraint._fields))
-    return Model(
+    return Submodel(
         lang=header["lang"],
         grams=Grams(**header["grams"]),
-        keys=archive["keys"],
-        names=archive["names"].tobytes(),
-        idf=archive["idf"],
-        weights=archive["weights"],
-        is_word=archive["is_word"],
+        names=archive[f"{prefix}names"].tobytes(),
+        **{name: archive[prefix + name] for name in ("keys", "idf", "weights", "is_word")},
         bias=float(header["bias"]),
         prior=prior,
-        mixed_band=band and (float(band[0]), float(band[1])),
-        text_fields=tuple(header["text_fields"]),
         trained_on=header["trained_on"],
-        shared=shared,
-        restraint=restraint,
-        topics=LazyTopics.of_json(archive["topics"].tobytes(), path) if "topics" in archive else None,
+        shared=SharedText(*members("shared", SharedText._fields)) if prefix else SharedText(),
+        restraint=restraint and Restraint(*(float(restraint[name]) for name in Restraint._fields)),
+        topics=LazyTopics.of_json(archive[topics].tobytes(), path) if topics in archive else None,
+        stems_with_nltk=bool(header["stems_with_nltk"]),
     )
 
 
@@ -131,7 +154,7 @@ def _check_lexicon(patterns: Patterns, meanings: Meanings) -> None:
         raise ValueError("the lexicon's arrays don't fit together")
 
 
-def _checked(model: Model) -> Model:
+def _checked(model: Submodel) -> Submodel:
     shapes = {array.shape for array in (model.keys, model.idf, model.weights, model.is_word)}
     if shapes != {(len(model.keys),)} or model.keys.dtype != np.uint64 or not np.isfinite(model.weights).all():
         raise ValueError("the arrays don't fit together")

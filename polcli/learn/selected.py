@@ -3,10 +3,9 @@
 import numpy as np
 
 from polcli.arrays import Floats, Ints
-from polcli.errors import InputError
 from polcli.learn import classifiers
-from polcli.learn.corpus import Collection
-from polcli.learn.fit import Fit
+from polcli.learn.corpus import OneLanguage
+from polcli.learn.fit import Fit, TooFewError
 from polcli.learn.pool import Pool, build_pool
 from polcli.learn.sampling import pool_places
 from polcli.learn.signals import Signals
@@ -19,16 +18,16 @@ from polcli.text.language import language
 
 
 def fit_on_selection(
-    signals: Signals, collection: Collection, surveyor: Surveyor, selection: Selection, say: Say
+    signals: Signals, collection: OneLanguage, surveyor: Surveyor, selection: Selection, say: Say
 ) -> tuple[Ints, Pool, Fit]:
     """The places of the records that were fitted on, those records, and the fit."""
-    settings, lang, targets = surveyor.settings, signals.lang, _targets(signals, collection, surveyor, selection)
+    settings, lang, targets = surveyor.settings, collection.lang, _targets(signals, collection, surveyor, selection)
     order = np.random.default_rng(settings.seed % 2**64).permutation(len(targets))
     sample = pool_places(order, signals.sizes, targets != 0, most_favoured=len(targets))
-    digests = (digest for _, digest in collection.digests(sample, lang))
+    digests = collection.digests(sample)
     pool, targets = build_pool(digests, language(lang), settings.features, surveyor.grams(lang)), targets[sample]
     if not (targets > 0).any() or not (targets < 0).any() or not pool.is_word.any():
-        raise InputError(
+        raise TooFewError(
             f"the training set has {(targets > 0).sum()} positive and {(targets < 0).sum()} negative records, and "
             f"{pool.is_word.sum()} words; {settings.method} needs some of each. Give more, or use pol-label."
         )
@@ -39,7 +38,7 @@ def fit_on_selection(
     return sample, pool, fit._replace(scores=fit.scores * pool.holding(pool.is_word))
 
 
-def _targets(signals: Signals, collection: Collection, surveyor: Surveyor, selection: Selection) -> Floats:
+def _targets(signals: Signals, collection: OneLanguage, surveyor: Surveyor, selection: Selection) -> Floats:
     """The labels, and the selection where there are none."""
     labels, selected, share = signals.labels, signals.selected, signals.share
     if labels is not None and not np.isnan(labels).any():

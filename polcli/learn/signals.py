@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from polcli.arrays import Floats, Hashes, Ints
 from polcli.errors import InputError
 from polcli.hashing import mix
 from polcli.learn.survey import Measures
 from polcli.records.block import Block, shown
-from polcli.records.fields import NEGATIVE, POSITIVE, RATIO, SCORE, SELECTED, TEACHER
+from polcli.records.fields import NEGATIVE, POSITIVE, RATIO, SCORE, SELECTED, TEACHER, UNKNOWN_LANGUAGE
 from polcli.records.gold import GoldReader
 from polcli.records.scores import read_signed_confidence
 from polcli.records.texts import TextSource
@@ -37,7 +38,7 @@ class Signals:
     drawn: Floats | None  # 1 where the label is a verdict that pol-audit asked for, and else NaN
     checks: Checks
     share: float | None
-    lang: str
+    languages: NDArray[np.str_]
     text_fields: tuple[str, ...]
 
     def at(self, places: Ints) -> Self:
@@ -45,6 +46,14 @@ class Signals:
             name: column[places] for name, column in vars(self).items() if isinstance(column, np.ndarray)
         }
         return replace(self, tally=self.tally.at(places), **columns)
+
+    def places_by_language(self) -> dict[str, Ints]:
+        """The commonest first."""
+        places, rest = {}, np.arange(len(self.sizes))
+        while len(rest):
+            is_own = self.languages[rest] == self.languages[rest[0]]
+            places[str(self.languages[rest[0]])], rest = rest[is_own], rest[~is_own]
+        return dict(sorted(places.items(), key=lambda item: (-len(item[1]), item[0])))
 
     def folds(self, settings: Training) -> Ints:
         """Equal texts share a fold, or a copy would give its twin's label away."""
@@ -64,14 +73,12 @@ class SignalReader:
         self._measures: list[Measures] = []
         self._has_selection = False
         self._share: float | None = None
-        self._languages: Counter[str] = Counter()
         self._fields: Counter[tuple[str, ...]] = Counter()
 
     def see_measures(self, measures: Measures) -> None:
         self._measures.append(measures)
 
     def _see_source(self, block: Block) -> None:
-        self._languages.update(self._source.languages(block))
         self._fields.update(self._source.fields_by_record(block))
 
     def see_unscored(self, block: Block) -> None:
@@ -100,13 +107,12 @@ class SignalReader:
         self._parts.append((scores, selected, block.numbers(TEACHER)))
 
     def __len__(self) -> int:
-        return self._languages.total()
+        return self._fields.total()
 
     def merge(self, later: Self) -> None:
         """Take in what another process read."""
         self._parts += later._parts
         self._measures += later._measures
-        self._languages += later._languages
         self._fields += later._fields
         self._checks.merge(later._checks)
         if self._gold and later._gold:
@@ -118,12 +124,13 @@ class SignalReader:
                 "the input is empty, so there is nothing to train on. Check the file or the command before."
             )
         scores, selected, teacher = map(np.concatenate, zip(*self._parts, strict=True))
-        tally, sizes, text_hashes, by_rules = Measures.join(self._measures)
+        tally, sizes, text_hashes, by_rules, languages = Measures.join(self._measures)
         scores = np.where(np.isnan(scores), by_rules, scores)
         # pol-select never crosses the boundary, so such a mark is the user's, and as sure as any.
         scores = np.where((selected != 0) & (selected * scores <= 0), selected * (np.abs(scores).max() or 1), scores)
         # The rules and a teacher count by themselves, unless the teacher must take the rules' place.
-        is_teachers = _are_same(scores, np.nan_to_num(teacher)) and agree(by_rules, scores)
+        has_rules = languages != UNKNOWN_LANGUAGE
+        is_teachers = _are_same(scores, np.nan_to_num(teacher)) and agree(by_rules[has_rules], scores[has_rules])
         labels, drawn, checks = self._gold.signs(may_be_empty=True) if self._gold else None, None, self._checks.checks()
         if (is_said := ~np.isnan(checks.signs)).any():
             labels, drawn = np.full(len(self), np.nan) if labels is None else labels, np.full(len(self), np.nan)
@@ -141,7 +148,7 @@ class SignalReader:
             drawn=drawn,
             checks=checks,
             share=self._share,
-            lang=self._languages.most_common(1)[0][0],
+            languages=languages,
             text_fields=self._fields.most_common(1)[0][0],
         )
 

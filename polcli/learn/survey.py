@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from polcli.arrays import Bools, Floats, Hashes, Ints
 from polcli.hashing import mix
 from polcli.learn.digest import Digest
 from polcli.learn.features import Grams
 from polcli.records.block import Block
+from polcli.records.fields import UNKNOWN_LANGUAGE
 from polcli.records.scores import rounded
 from polcli.records.texts import TextSource
 from polcli.scorers.compose import compose
@@ -35,6 +37,7 @@ class Measures(NamedTuple):
     sizes: Ints  # in tokens
     text_hashes: Hashes
     scores: Floats  # the rules' signed confidence
+    languages: NDArray[np.str_]
 
     @classmethod
     def join(cls, parts: list[Self]) -> Self:
@@ -46,7 +49,7 @@ class Survey(NamedTuple):
     """Of one block."""
 
     measures: Measures
-    digests: dict[str, Digest]  # by language; empty for a block of several, since a model reads all in one
+    digests: dict[str, tuple[Ints, Digest]]  # for each language, the places of its records, and their digest
 
 
 @dataclass(frozen=True)
@@ -67,20 +70,24 @@ class Surveyor:
         """With `scores`, it also writes what pol-score would."""
         tally, digests = np.zeros((len(Tally._fields), len(block))), {}
         sizes, hashes, signed = np.zeros(len(block), np.int32), np.zeros(len(block), np.uint64), np.zeros(len(block))
-        for code, places, part in by_language(block, self.source):
+        parts = list(by_language(block, self.source))
+        languages = np.empty(len(block), dtype=np.array([code for code, _, _ in parts]).dtype)
+        for code, indices, part in parts:
+            places = np.arange(len(block)) if part is block else np.array(indices)
+            languages[places] = code
             batch = self.batch(part, code)
             hits = self.hits(batch)
             tally[:, places], signed[places] = Tally.of(hits), confidence_of(hits)
             sizes[places], hashes[places] = hits.batch.token_counts, hits.batch.text_hashes()
             if scores:
                 write_hits(part, hits, self.source, Scoring())
-            if part is block:
-                digests[code] = self._digest(batch, hits if self._digests_hits else None)
+            if code != UNKNOWN_LANGUAGE:
+                digests[code] = places, self._digest(batch, hits if self._digests_hits else None)
         hashes = with_values(hashes, signed)  # the numbers of "1 star" and "5 stars" do matter
-        return Survey(Measures(Tally(*tally), sizes, hashes, signed), digests)
+        return Survey(Measures(Tally(*tally), sizes, hashes, signed, languages), digests)
 
     def digest(self, block: Block, lang: str) -> Digest:
-        """For a block whose survey is not at hand, or was not in the model's language."""
+        """For a block in one language, whose survey is not at hand."""
         batch = self.batch(block, lang)
         return self._digest(batch, Hits(batch, self.lexicons.matcher(lang)) if self._digests_hits else None)
 

@@ -1,50 +1,44 @@
-"""Fit a model on a bounded sample of a collection, then label all of it."""
+"""Read a collection, learn each of its languages on a bounded sample, and label all of it."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
-from polcli.arrays import Bools, Floats, Ints
-from polcli.learn.corpus import Collection, Corpus
-from polcli.learn.crossfit import crossfit, scorer_alone
-from polcli.learn.fit import Fit
-from polcli.learn.gather import gather
-from polcli.learn.model import Model, Prior
-from polcli.learn.pool import Pool
+from polcli.arrays import Floats, Ints
+from polcli.learn.corpus import Collection, Corpus, OneLanguage
+from polcli.learn.fit import TooFewError
+from polcli.learn.lesson import FEWEST_TO_LEARN_FROM, Lesson, by_crossfit, by_rules, by_selection
+from polcli.learn.model import Model
 from polcli.learn.predict import write_predictions
 from polcli.learn.signals import SignalReader, Signals
 from polcli.learn.survey import Surveyor
-from polcli.mining.topics import LazyTopics, Topics
 from polcli.records.block import Block, Say
+from polcli.records.fields import UNKNOWN_LANGUAGE
 from polcli.records.spool import Packed
 from polcli.records.tables.verdict_file import VerdictFiles
 from polcli.records.texts import TextSource
-from polcli.scorers.compose import compose
 from polcli.scorers.rules import Lexicons
 from polcli.selection.ratio import Ratio
 from polcli.settings import Method, Selection, Training
 from polcli.text.intake import Intake
-from polcli.text.shared import SharedText
-from polcli.text.tokenizer import Tokenizers
-from polcli.weighing.constants import FITTED, constants_for
+from polcli.text.language_counts import names_of
+from polcli.weighing.constants import FITTED
 from polcli.weighing.estimates import Audit, as_log_odds, unchecked_share
-from polcli.weighing.labels import has_both_classes
-from polcli.weighing.teacher import Teaching
-
-FEWEST_TO_LEARN_FROM = 50
 
 
 @dataclass
 class Trained:
     model: Model
     own_model: Model  # for the rest of this collection, whose share of positives it may count on
-    has_learned: bool  # False: the collection was too small, and the model is the rules alone
     scores: Floats  # for each record of the collection; NaN for those outside the sample, which the model must read
-    signals: Signals
-    teaching: Teaching
+    lessons: dict[str, tuple[Ints, Lesson]]  # for each language, with the places of its records
     keeps_tokens: bool
+
+    @property
+    def has_learned(self) -> bool:
+        """If not, the collection was too small, and the model is the rules alone."""
+        return any(own.has_learned for own in self.model.submodels.values())
 
     def labelled(self, piece: tuple[slice, Packed]) -> Block:
         """A block of the corpus, with its scores."""
@@ -93,7 +87,7 @@ class Trainer:
     def _surveyed(self, intake: Intake, corpus: Corpus, reader: SignalReader, scores: bool) -> Iterator[Block]:
         for block, survey in intake.with_results(lambda block: self.surveyor.survey(block, scores=scores)):
             reader.see_measures(survey.measures)
-            corpus.add_digests(survey.digests)
+            corpus.add_digests(survey)
             yield block
 
     def train(self, intake: Intake, corpus: Corpus) -> Trained:
@@ -101,63 +95,75 @@ class Trainer:
 
     def learn_and_score(self, signals: Signals, corpus: Corpus) -> Trained:
         trained = self.learn(signals, corpus)
-        signals = trained.signals
-        for places, digest in corpus.digests(np.flatnonzero(np.isnan(trained.scores)), signals.lang):
-            scores = trained.own_model.score(digest.words, signals.tally.at(places))
-            trained.scores[places] = trained.teaching.added(scores, signals.teacher[places])
+        for lang, (places, lesson) in trained.lessons.items():
+            for unseen, digest in corpus.digests(places[np.isnan(lesson.scores)], lang):
+                own = lesson.signals.at(np.searchsorted(places, unseen))
+                scores = lesson.own_model.score(digest.words, own.tally)
+                trained.scores[unseen] = lesson.teaching.added(scores, own.teacher)
         return trained
 
     def learn(self, signals: Signals, collection: Collection) -> Trained:
         if signals.selected is None:
             signals = replace(signals, share=self._ratio.given_share(signals.ranking))
+        places = signals.places_by_language()
+        languages = [OneLanguage(collection, *each) for each in places.items() if each[0] != UNKNOWN_LANGUAGE]
+        shares = self._shares(signals, languages)
+        # In a language that we don't offer, only a teacher's word counts.
+        scores, sizes, lessons = np.nan_to_num(signals.teacher), signals.sizes.copy(), dict[str, tuple[Ints, Lesson]]()
+        for records, share in zip(languages, shares, strict=True):
+            lesson = self._lesson(replace(signals, share=share), records, not lessons, self._say)
+            lessons[records.lang] = records.places, lesson
+            scores[records.places], sizes[records.places] = lesson.scores, lesson.signals.sizes
+        self._tell(
+            {lang: lesson for lang, (_, lesson) in lessons.items()}, _estimates(scores, replace(signals, sizes=sizes))
+        )
+        band = (-FITTED.mixed_below, FITTED.mixed_above) if self.settings.three_way else None
+        counts = {lang: len(own) for lang, own in places.items()}
+        model = Model({lang: lesson.model for lang, (_, lesson) in lessons.items()}, counts, band, signals.text_fields)
+        own_model = replace(model, submodels={lang: lesson.own_model for lang, (_, lesson) in lessons.items()})
+        return Trained(model, own_model, scores, lessons, self.settings.keep_tokens)
+
+    def _lesson(self, signals: Signals, records: OneLanguage, is_commonest: bool, say: Say) -> Lesson:
+        own = signals.at(records.places)
+        if len(records.places) < FEWEST_TO_LEARN_FROM and not is_commonest:
+            return by_rules(own, records.lang, self.surveyor.lexicons)
         if self.settings.method == Method.CROSSFIT:
-            return self._crossfit(signals, collection)
-        from polcli.learn.selected import fit_on_selection  # scikit-learn is slow to import
+            return by_crossfit(own, records, self.surveyor, say)
+        try:
+            return by_selection(own, records, self.surveyor, self._selection, say)
+        except TooFewError:
+            if is_commonest:
+                raise
+            return by_rules(own, records.lang, self.surveyor.lexicons)
 
-        sample, pool, fit = fit_on_selection(signals, collection, self.surveyor, self._selection, self._say)
-        model, scores = self._model(signals, pool, fit, pool.is_word), _spread(fit.scores, sample, len(signals.sizes))
-        return Trained(model, model, True, scores, signals, fit.teaching, self.settings.keep_tokens)
+    def _shares(self, signals: Signals, languages: list[OneLanguage]) -> list[float | None]:
+        """A given share is the whole collection's. Each language's is what one threshold for them all would give it."""
+        if signals.share is None or sum(len(each.places) >= FEWEST_TO_LEARN_FROM for each in languages) < 2:
+            return [signals.share] * len(languages)
+        unshared = replace(signals, share=None)
+        parts = [self._lesson(unshared, each, False, lambda note: None).scores for each in languages]
+        # Beyond the sample that was learned from, each score stands for more records.
+        known = [part[np.nan_to_num(part) != 0] for part in parts]
+        stands_for = [len(part) / max((~np.isnan(part)).sum(), 1) for part in parts]
+        scores, weights = np.concatenate(known), np.repeat(stands_for, list(map(len, known)))
+        if not len(scores):
+            return [signals.share] * len(languages)
+        threshold = np.quantile(scores, 1 - signals.share, weights=weights, method="inverted_cdf")
+        return [float((own > threshold).mean()) if len(own) else None for own in known]
 
-    def _crossfit(self, signals: Signals, collection: Collection) -> Trained:
-        found = gather(signals, collection, self.surveyor, self._say)
-        signals, sources, pool, is_word = found.signals, found.sources, found.pool, found.is_word
-        constants = constants_for(signals.lang)
-        has_learned = (found.opinions >= FEWEST_TO_LEARN_FROM or has_both_classes(signals.labels)) and bool(
-            is_word.any()
-        )
-        if has_learned:
-            fit = crossfit(sources, constants)
-        else:
-            counts = f"{found.opinions} scored, not counting copies; {FEWEST_TO_LEARN_FROM} needed"
+    def _tell(self, lessons: dict[str, Lesson], estimates: list[str]) -> None:
+        unlearned = [lang for lang, lesson in lessons.items() if not lesson.model.has_learned]
+        if len(unlearned) == len(lessons):
+            most = max((lesson.texts for lesson in lessons.values()), default=0)
+            where = " in one language" * (len(lessons) > 1)
+            counts = f"{most} scored{where}, not counting copies; {FEWEST_TO_LEARN_FROM} needed"
             self._say(f"too few reviews to learn from ({counts}), so the labels are the scorer's, whatever the ratio")
-            fit = scorer_alone(sources.signals, len(pool.keys), constants)
-        prior = Prior(self.surveyor.lexicons.matcher(signals.lang), fit.praise, fit.blame)
-        topics = LazyTopics(partial(_topics_of, found.topic_texts, signals.lang, prior, found.shared))
-        own_model = self._model(signals, pool, fit, is_word & has_learned)
-        own_model = replace(own_model, prior=prior, shared=found.shared, topics=topics)
-        # With no rules to fall back on, a restrained model would be unsure of everything.
-        is_restrained = has_learned and fit.praise > 0
-        model = own_model.restrained(float((fit.scores[sources.known] > 0).mean())) if is_restrained else own_model
-        scores = _spread(fit.scores, found.sample, len(signals.sizes))[found.texts.first_copies]
-        if has_learned:
-            self._say("; ".join([f"learned from {sources.known.sum():,}", *_estimates(scores, signals)]))
-        return Trained(model, own_model, has_learned, scores, signals, fit.teaching, self.settings.keep_tokens)
-
-    def _model(self, signals: Signals, pool: Pool, fit: Fit, is_word: Bools) -> Model:
-        settings = self.settings
-        return Model(
-            lang=signals.lang,
-            grams=pool.grams,
-            keys=pool.keys,
-            names="\n".join(pool.names).encode(),
-            idf=pool.idf,
-            weights=fit.weights.astype(np.float32),
-            is_word=is_word,
-            bias=fit.bias,
-            mixed_band=(-FITTED.mixed_below, FITTED.mixed_above) if settings.three_way else None,
-            text_fields=signals.text_fields,
-            trained_on={"method": str(settings.method), "records": len(fit.scores), "seed": settings.seed},
-        )
+            return
+        if unlearned:
+            self._say(f"too few to learn from in {names_of(unlearned)}")
+        if self.settings.method == Method.CROSSFIT:
+            texts = sum(lesson.texts for lesson in lessons.values() if lesson.model.has_learned)
+            self._say("; ".join([f"learned from {texts:,}", *estimates]))
 
 
 def _estimates(scores: Floats, signals: Signals) -> list[str]:
@@ -175,18 +181,3 @@ def _estimates(scores: Floats, signals: Signals) -> list[str]:
     if signals.share is not None:
         return [f"given share of positives {share.value:.1%}"]
     return [f"estimated share of positives {share}"]
-
-
-def _topics_of(texts: list[str], lang: str, prior: Prior, shared: SharedText) -> Topics:
-    from polcli.mining.discovery import discover  # a run that saves no model needs none of this
-    from polcli.mining.reading import local_rules
-
-    batch = shared.removed_from(Tokenizers()[lang].from_texts(texts))
-    return discover(compose(batch, prior.matcher, local_rules(prior.rules)))
-
-
-def _spread(scores: Floats, places: Ints, count: int) -> Floats:
-    """NaN at every other place."""
-    result = np.full(count, np.nan)
-    result[places] = scores
-    return result

@@ -12,6 +12,7 @@ from polcli.errors import InputError
 from polcli.lexicon.entries import ROLE_NAMES, Entry, Lexicon, Role, Strength
 from polcli.records.block import shown
 from polcli.records.encoding import UTF8, read_text
+from polcli.records.fields import UNKNOWN_LANGUAGE
 from polcli.settings import lexicon_folder
 from polcli.text.language import Language
 from polcli.text.tagger import TAGS, Tag, tag_set
@@ -36,6 +37,8 @@ _MPQA_TAGS = {
 
 
 def load_lexicon(language: Language, replacing: Sequence[Path] = (), adding: Sequence[Path] = ()) -> Lexicon:
+    if language.code == UNKNOWN_LANGUAGE:
+        return Lexicon()
     lexicon = read_lexicon(lexicon_folder("common"), language).plus(read_lexicon(language.folder, language))
     if replacing:
         supplied = Lexicon()

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import msgspec
 import numpy as np
@@ -26,6 +26,13 @@ USUALLY_JUDGED = 0.5
 NOUNS = (Use.THING, Use.NAME, Use.FAULT, Use.ATTRIBUTE, Use.SUBJECT)
 
 Leanings = dict[str, dict[str, float]]  # for each thing, the grade of each word that describes it
+
+
+class Trades(NamedTuple):
+    """The names of the shipped lists, the likeliest first."""
+
+    own: tuple[str, ...] = ()  # of the collection
+    others: tuple[str, ...] = ()
 
 
 class LeaningTable:
@@ -51,6 +58,7 @@ class Topics:
     judged: dict[str, float] = field(default_factory=dict)  # for common nouns, the share of their uses with an opinion
     topics_judged: dict[str, float] = field(default_factory=dict)
     mood: float = 0.0  # from -1, if every opinion is blame, to 1
+    trades: Trades = Trades()  # noqa: RUF009 (a tuple)
 
     @cached_property
     def own_names(self) -> list[str]:

@@ -68,6 +68,7 @@ class Block:
     source: str
     lines: Sequence[int]
     texts: list[str] | None = None  # as TextSource has read them
+    languages: list[str] | None = None  # as noted in the records
 
     def __len__(self) -> int:
         return len(self.records)
@@ -77,7 +78,13 @@ class Block:
 
     def subset(self, indices: Sequence[int]) -> "Block":
         """The same record objects, not copies."""
-        return Block([self.records[i] for i in indices], self.source, [self.lines[i] for i in indices])
+        return Block(
+            _at(self.records, indices),
+            self.source,
+            _at(self.lines, indices),
+            self.texts and _at(self.texts, indices),
+            self.languages and _at(self.languages, indices),
+        )
 
     def has(self, field: str) -> bool:
         """Whether any record does."""
@@ -115,6 +122,10 @@ class Block:
         for field in fields.intersection(set().union(*self.records)):
             for record in self.records:
                 record.pop(field, None)
+
+
+def _at(values: Sequence[Any], indices: Sequence[int]) -> list[Any]:
+    return [values[index] for index in indices]
 
 
 def shown(value: Any, most: int = 40) -> str:

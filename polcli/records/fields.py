@@ -2,6 +2,7 @@
 
 DEFAULT_TEXT_FIELDS = ("text",)
 DEFAULT_LANGUAGE = "en"
+UNKNOWN_LANGUAGE = "und"  # also stands for every language that we don't offer, which is read with no lexicon
 
 PREFIX = "pol_"
 TEXT_FIELD = "pol_text_field"

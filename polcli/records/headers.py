@@ -14,10 +14,11 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 
 @cache
 def word_lists(name: str) -> dict[str, list[str]]:
-    """A file of lexicons/common/text, by role."""
+    """The words of that file in every language, by role."""
     lists: dict[str, list[str]] = {}
-    for line in (lexicon_folder("common") / "text" / name).read_text(encoding="utf-8").splitlines():
-        if not line.startswith("#"):
+    texts = (path.read_text(encoding="utf-8-sig") for path in sorted(lexicon_folder().glob(f"*/text/{name}")))
+    for line in "\n".join(texts).splitlines():
+        if line.strip() and not line.startswith("#"):
             role, *words = line.split()
             lists.setdefault(role, []).extend(words)
     return lists

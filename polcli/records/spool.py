@@ -68,10 +68,6 @@ class Spool:
         self._blocks.append((slice(self._count, self._count + len(block)), stored, source, lines))
         self._count += len(block)
 
-    def spans(self) -> list[slice]:
-        """For each block, its records' places in the collection."""
-        return [block[0] for block in self._blocks]
-
     def _read(self, stored: slice, source: str, lines: Ints) -> Packed:
         self._file.seek(stored.start)
         return Packed(self._file.read(stored.stop - stored.start), source, lines)

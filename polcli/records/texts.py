@@ -1,5 +1,5 @@
 # cython: language_level=3
-"""Where a record keeps its text, and in which language."""
+"""Where a record keeps its text."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -32,7 +32,7 @@ class TextSource:
     fields: tuple[str, ...] = ()
     lang: str | None = None
     default_fields: tuple[str, ...] = DEFAULT_TEXT_FIELDS
-    default_lang: str = DEFAULT_LANGUAGE
+    learned: tuple[tuple[str, int], ...] = ()  # a model's languages, and how many records each had
 
     def fields_of(self, record: Record) -> tuple[str, ...]:
         if self.fields:
@@ -44,11 +44,6 @@ class TextSource:
             return self.default_fields
         return (*filter(record.__contains__, self.default_fields[:-1]), *DEFAULT_TEXT_FIELDS)
 
-    def lang_of(self, record: Record) -> str:
-        """A record's own note comes first, so that one run can hold two languages."""
-        noted = value_of(record, LANG) if LANG in record else None
-        return str(noted) if noted else self.lang or self.default_lang
-
     def note(self, block: Block) -> None:
         """Write the fields and language into the records, so that later commands need no flag."""
         if not (self.fields or self.lang):
@@ -56,12 +51,10 @@ class TextSource:
         for record in block.records:
             if self.fields and self.fields != _noted_fields(record):
                 note_fields(record, self.fields)
-            if self.lang not in (None, DEFAULT_LANGUAGE) and not value_of(record, LANG):
+            if self.lang:
+                if self.lang != (value_of(record, LANG) or DEFAULT_LANGUAGE):
+                    _forget_readings(record)
                 record[LANG] = self.lang
-                _forget_readings(record)
-
-    def languages(self, block: Block) -> list[str]:
-        return list(map(self.lang_of, block.records)) if block.has(LANG) else [self.lang_of({})] * len(block)
 
     def fields_by_record(self, block: Block) -> list[tuple[str, ...]]:
         if self.fields or (self.default_fields == DEFAULT_TEXT_FIELDS and not block.has(TEXT_FIELD)):

@@ -17,12 +17,13 @@ def explain(subject: Intake | Model, lexicons: Lexicons, top: int, words: Path |
     """`words` gets the phrases that are new to the lexicon."""
     top = whole_number(top, "--top", 1)
     if isinstance(subject, Model):
-        if words and subject.grams.stems and not language(subject.lang).matches_stems:
+        submodels = [own for own in subject.submodels.values() if own.has_learned]
+        if words and any(own.grams.stems and not language(own.lang).matches_stems for own in submodels):
             raise UsageError("the model holds stems, and --words needs words. Give the labelled records instead.")
-        rows, code = by_weight(subject, lexicons, top), subject.lang
+        rows = [row for own in submodels for row in by_weight(own, lexicons, top)]
     else:
-        rows, code = by_association(subject.blocks(), subject.source, lexicons, top)
+        rows = by_association(subject.blocks(), subject.source, lexicons, top)
     if words:
         with replacing(words) as file:
-            file.write(lexicon_text(rows, code, lexicons).encode())
+            file.write(lexicon_text(rows, lexicons).encode())
     return rows

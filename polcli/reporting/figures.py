@@ -15,7 +15,7 @@ from polcli.errors import InputError
 from polcli.evaluation.guesses import Guesses
 from polcli.evaluation.outcomes import Outcomes, read_labels
 from polcli.learn.aspect_runs import studied
-from polcli.learn.aspects import AspectFinder
+from polcli.learn.finders import Finders
 from polcli.records.block import Block, Record, value_of
 from polcli.records.fields import ASPECTS, TERM
 from polcli.records.groups import Groups, group_name
@@ -97,13 +97,12 @@ def _kept(
     if ASPECTS in first.records[0] and not settings.topics:
         with Spool() as spool:
             deque(map(spool.append, chain([first], blocks)), maxlen=0)
-            lang = max(set(languages := source.languages(first)), key=languages.count)
-            yield Sighter(AspectFinder.of_rules(lexicons, lang, source.texts(first)), source, are_given=True), spool
+            yield Sighter(Finders.of_rules(lexicons, first, source), source, are_given=True), spool
     else:
         intake = Intake(chain([first], blocks), source, reads_text=False)  # they have been checked already
-        with studied(intake, lexicons, settings.topics) as (finder, spool):
-            assert finder
-            yield Sighter(finder, source, are_given=False), spool
+        with studied(intake, lexicons, settings.topics) as (finders, spool):
+            assert finders
+            yield Sighter(finders, source, are_given=False), spool
 
 
 def _grouping(groups: Groups, places: Ints) -> Grouping:

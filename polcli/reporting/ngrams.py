@@ -11,11 +11,12 @@ from polcli.errors import InputError
 from polcli.evaluation.outcomes import read_labels
 from polcli.learn.digest import Digest
 from polcli.learn.features import Grams
-from polcli.learn.model import Model
+from polcli.learn.lesson import FEWEST_TO_LEARN_FROM
 from polcli.learn.pool import build_pool
+from polcli.learn.submodel import Submodel
 from polcli.records.block import Block
 from polcli.records.texts import TextSource
-from polcli.reporting.sample import SIGNS, Sampler
+from polcli.reporting.sample import SIGNS, Sample, Sampler
 from polcli.reporting.words import classify
 from polcli.scorers.compose import compose
 from polcli.scorers.rules import Lexicons
@@ -32,12 +33,18 @@ LEAST_DEVIATIONS = 1.645  # above chance: a one-sided test at 5%
 AGREES, MISSING, OPPOSITE = "agrees", "missing", "opposite"
 
 
-def by_association(blocks: Iterable[Block], source: TextSource, lexicons: Lexicons, top: int) -> tuple[list[Row], str]:
-    """The phrases with the highest pointwise mutual information with each label, and their language."""
+def by_association(blocks: Iterable[Block], source: TextSource, lexicons: Lexicons, top: int) -> list[Row]:
+    """The phrases with the highest pointwise mutual information with each label, in each language that has enough."""
     sampler = Sampler(source)
     for block in blocks:
         sampler.see(block, read_labels(block))
-    texts, signs, lang = sampler.sample()
+    first, *others = sampler.samples()
+    others = [each for each in others if len(each.texts) >= FEWEST_TO_LEARN_FROM and np.ptp(each.signs)]
+    return [row for sample in (first, *others) for row in _associated(sample, lexicons, top)]
+
+
+def _associated(sample: Sample, lexicons: Lexicons, top: int) -> list[Row]:
+    texts, signs, lang = sample
     sizes = {label: int((signs == sign).sum()) for label, sign in SIGNS.items()}
     if not all(sizes.values()):
         found = " and ".join(f"{size:,} {label}" for label, size in sizes.items())
@@ -58,10 +65,10 @@ def by_association(blocks: Iterable[Block], source: TextSource, lexicons: Lexico
             | {"reviews": int(reviews[feature]), "in_class": int(own[feature])}
             for feature in _best(pool.names, pmi * (is_telling & is_sure), top)
         ]
-    return _with_lexicon(rows, lang, lexicons), lang
+    return _with_lexicon(rows, lang, lexicons)
 
 
-def by_weight(model: Model, lexicons: Lexicons, top: int) -> list[Row]:
+def by_weight(model: Submodel, lexicons: Lexicons, top: int) -> list[Row]:
     names = _respelled(model, lexicons) if model.grams.stems else model.feature_names
     names = names[: len(model.keys)]
     total = int(model.trained_on.get("records", 0))
@@ -76,9 +83,9 @@ def by_weight(model: Model, lexicons: Lexicons, top: int) -> list[Row]:
     return _with_lexicon(rows, model.lang, lexicons)
 
 
-def _respelled(model: Model, lexicons: Lexicons) -> list[str]:
+def _respelled(model: Submodel, lexicons: Lexicons) -> list[str]:
     """A stem becomes the shortest word of the lexicon that has it, or the lexicon would seem to lack "terribl"."""
-    spoken = language(model.lang)
+    spoken = model.tokenizers[model.lang].language
     terms = " ".join(entry.term for entry in lexicons.lexicon(model.lang).entries)
     known = spoken.stopwords.union(re.findall(r"[^\W\d_]+", terms))
     words = {spoken.stem(word): word for word in sorted(known, key=lambda word: (len(word), word), reverse=True)}
@@ -113,5 +120,9 @@ def _with_lexicon(rows: list[Row], lang: str, lexicons: Lexicons) -> list[Row]:
     scores = compose(batch, lexicons.matcher(lang)).scores().round(4) + 0.0
     for row, score in zip(rows, scores.tolist(), strict=True):
         lean = score * SIGNS[row["class"]]
-        row |= {"lexicon": AGREES if lean > 0 else OPPOSITE if lean < 0 else MISSING, "lexicon_score": score}
+        row |= {
+            "lexicon": AGREES if lean > 0 else OPPOSITE if lean < 0 else MISSING,
+            "lexicon_score": score,
+            "lang": lang,
+        }
     return rows

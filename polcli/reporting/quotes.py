@@ -12,6 +12,7 @@ from polcli.records.spool import Spool
 from polcli.reporting.passages import Passage
 from polcli.reporting.sightings import Sighter, Sightings
 from polcli.reporting.wordings import Wordings
+from polcli.text.reader import by_language
 
 Row = dict[str, Any]
 MOST_QUOTES, MOST_PHRASES = 3, 6
@@ -74,14 +75,18 @@ class Quoter:
         sightings = self._sightings.at(np.array([mention for mention, _, _ in self._wanted]))
         records, documents = np.unique(sightings.record, return_inverse=True)
         block = spool.block_at(places[records])
-        reading, mentions = sighter.read(block)
-        mentions = mentions.at(np.searchsorted(mentions.documents, documents) + sightings.ordinal)
-        terms, opinions = (
-            np.column_stack(each[:2]).tolist() for each in (mentions.targets, Wordings.of(reading, mentions))
-        )
-        for number, (_, row, fill) in enumerate(self._wanted):
-            document = int(documents[number])
-            record, text = block.records[document], sighter.source.texts(block)[document]
-            row |= fill(Passage(reading.batch, terms[number], opinions[number], text, record, sighter.source))
-            if fill is Passage.quote:
-                row |= {"label": labels_of(mentions.scores[[number]])[0]} | describe(record, int(records[document]))
+        for lang, own, part in by_language(block, sighter.source):
+            wanted = np.flatnonzero(np.isin(documents, own))
+            within = np.searchsorted(own, documents[wanted])
+            reading, mentions = sighter.read(part, lang)
+            mentions = mentions.at(np.searchsorted(mentions.documents, within) + sightings.ordinal[wanted])
+            terms, opinions = (
+                np.column_stack(each[:2]).tolist() for each in (mentions.targets, Wordings.of(reading, mentions))
+            )
+            for number, (place, document) in enumerate(zip(wanted.tolist(), within.tolist(), strict=True)):
+                _, row, fill = self._wanted[place]
+                record, text = part.records[document], sighter.source.texts(part)[document]
+                row |= fill(Passage(reading.batch, terms[number], opinions[number], text, record, sighter.source))
+                if fill is Passage.quote:
+                    row["label"] = labels_of(mentions.scores[[number]])[0]
+                    row |= describe(record, int(sightings.record[place]))

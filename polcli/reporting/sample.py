@@ -11,6 +11,8 @@ from polcli.evaluation.metrics import CLASSES
 from polcli.records.block import Block
 from polcli.records.fields import DEFAULT_LANGUAGE, NEGATIVE, POSITIVE
 from polcli.records.texts import TextSource
+from polcli.text.language import language_codes
+from polcli.text.reader import languages_of
 
 SIGNS = {POSITIVE: 1, NEGATIVE: -1}
 MOST_TEXTS = 50_000
@@ -33,11 +35,12 @@ class Sampler:
         self._cut_off: bytes | None = None
 
     def see(self, block: Block, labels: Ints) -> None:
-        for record, text, label in zip(block.records, self._source.texts(block), labels.tolist(), strict=True):
-            if sign := SIGNS.get(CLASSES[label] or ""):
+        texts, languages = self._source.texts(block), languages_of(block, self._source)
+        for lang, text, label in zip(languages, texts, labels.tolist(), strict=True):
+            if (sign := SIGNS.get(CLASSES[label] or "")) and lang in language_codes():
                 key = blake2b(f"{sign}{text}".encode(errors="ignore"), digest_size=12).digest()
                 if self._cut_off is None or key < self._cut_off:
-                    row = text[:LONGEST_TEXT], sign, self._source.lang_of(record)
+                    row = text[:LONGEST_TEXT], sign, lang
                     self._kept[key] = max(row, self._kept.get(key, row))
         if len(self._kept) > 2 * MOST_TEXTS or sum(len(row[0]) for row in self._kept.values()) > 2 * MOST_CHARACTERS:
             self._trim()
@@ -49,10 +52,12 @@ class Sampler:
             self._cut_off = keys[fit]
         self._kept = {key: self._kept[key] for key in keys[:fit]}
 
-    def sample(self) -> Sample:
-        """The texts of the commonest language."""
+    def samples(self) -> list[Sample]:
+        """One for each language, the commonest first."""
         self._trim()
-        languages = Counter(row[2] for row in self._kept.values())
-        lang = max(languages, key=languages.__getitem__, default=DEFAULT_LANGUAGE)
+        languages = Counter(sorted(row[2] for row in self._kept.values()))
+        return [self._sample(lang) for lang, _ in languages.most_common()] or [self._sample(DEFAULT_LANGUAGE)]
+
+    def _sample(self, lang: str) -> Sample:
         rows = [row for row in self._kept.values() if row[2] == lang]
         return Sample([row[0] for row in rows], np.array([row[1] for row in rows], dtype=np.int8), lang)

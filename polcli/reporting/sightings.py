@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from polcli.arrays import Bools, Floats, Hashes, Ints
-from polcli.learn.aspects import AspectFinder
+from polcli.learn.finders import Finders
 from polcli.mining.given import Given
 from polcli.mining.mentions import Mentions
 from polcli.mining.reading import Reading
@@ -15,6 +15,7 @@ from polcli.records.fields import ASPECTS
 from polcli.records.scores import read_aspects
 from polcli.records.texts import TextSource
 from polcli.reporting.wordings import Wordings, in_any_number, merits
+from polcli.text.reader import by_language
 
 
 class Sightings(NamedTuple):
@@ -40,37 +41,42 @@ class Sightings(NamedTuple):
 class Sighter:
     """With `are_given`, the topics and scores are those of pol_aspects, and the text is read only for the quotes."""
 
-    def __init__(self, finder: AspectFinder, source: TextSource, are_given: bool) -> None:
-        self._finder, self.source, self._are_given = finder, source, are_given
+    def __init__(self, finders: Finders, source: TextSource, are_given: bool) -> None:
+        self._finders, self.source, self._are_given = finders, source, are_given
         self._numbers: dict[str, int] = {}
 
     @property
     def topic_names(self) -> list[str]:
         return list(self._numbers)
 
-    def read(self, block: Block) -> tuple[Reading, Mentions]:
-        texts = self.source.texts(block)
+    def read(self, block: Block, lang: str) -> tuple[Reading, Mentions]:
+        texts, finder = self.source.texts(block), self._finders[lang]
         if self._are_given:
             block.require(ASPECTS, "Run pol-aspects on all of the input, or on none of it.")
             items = list(chain.from_iterable(read_aspects(block)))
-            reading, (targets, documents, _) = self._finder.read_given(texts, Given.of(block, self.source, ASPECTS))
+            reading, (targets, documents, _) = finder.read_given(texts, Given.of(block, self.source, ASPECTS))
             topics, scores = self._numbered([name for name, _ in items]), np.array([score for _, score in items])
         else:
-            reading, (targets, documents, scores) = self._finder.read(texts)
-            topics = self._numbered(self._finder.topics.names)[targets.topic]
+            reading, (targets, documents, scores) = finder.read(texts)
+            topics = self._numbered(finder.topics.names)[targets.topic]
         return reading, Mentions(targets._replace(topic=topics), documents, scores)
 
     def _numbered(self, names: list[str]) -> Ints:
         return np.array([self._numbers.setdefault(name, len(self._numbers)) for name in names], dtype=np.int32)
 
     def sight(self, block: Block, first_record: int) -> Sightings:
-        reading, mentions = self.read(block)
+        parts = by_language(block, self.source)
+        found = Sightings.join([self._sight(part, lang, np.add(places, first_record)) for lang, places, part in parts])
+        return found.at(np.argsort(found.record, kind="stable"))
+
+    def _sight(self, block: Block, lang: str, records: Ints) -> Sightings:
+        reading, mentions = self.read(block, lang)
         targets, documents, scores = mentions
         wordings = Wordings.of(reading, mentions)
         # "Poor food" reads better than "food poor".
         width = np.maximum(targets.end, wordings.end) - np.minimum(targets.start, wordings.start)
         return Sightings(
-            record=(documents + first_record).astype(np.int32),
+            record=records[documents].astype(np.int32),
             ordinal=(np.arange(len(documents)) - np.searchsorted(documents, documents)).astype(np.int32),
             topic=targets.topic,
             score=scores.astype(np.float32),

@@ -10,7 +10,7 @@ from polcli.lexicon.entries import Lexicon, Role
 from polcli.lexicon.formats import load_lexicon
 from polcli.lexicon.matcher import Matcher
 from polcli.records.block import Block
-from polcli.records.fields import HITS
+from polcli.records.fields import HITS, UNKNOWN_LANGUAGE
 from polcli.records.scores import labels_of, rounded, write_evidence, write_scores
 from polcli.records.texts import TextSource
 from polcli.scorers.compose import compose
@@ -73,7 +73,7 @@ def confidence_of(hits: Hits) -> Floats:
 def write_hits(block: Block, hits: Hits, source: TextSource, settings: Scoring) -> None:
     scores = rounded(hits.scores())
     labels = labels_of(scores)
-    if settings.tie is not None:
+    if settings.tie is not None and hits.batch.vocabulary.language.code != UNKNOWN_LANGUAGE:
         for index in np.flatnonzero((scores == 0) & (hits.batch.token_counts > 0)).tolist():
             labels[index] = settings.tie
     per_word = scores / np.maximum(hits.batch.word_counts, 1)

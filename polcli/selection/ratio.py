@@ -13,6 +13,7 @@ from polcli.records.scores import DECIMALS
 from polcli.records.tables.importer import Importer
 from polcli.records.texts import TextSource
 from polcli.scorers.compose import compose
+from polcli.scorers.hits import Hits
 from polcli.scorers.prior import Tally
 from polcli.scorers.rules import Lexicons
 from polcli.settings import Selection, path_of
@@ -32,17 +33,23 @@ def fitted_places(count: int) -> Ints:
 
 def estimated_share(signed: Floats, block: Block, source: TextSource, lexicons: Lexicons) -> float:
     """From the scorer's signed confidence in these records, and the rules: the learner's first weighing."""
-    code, places, part = max(by_language(block, source), key=lambda language: len(language[1]))
-    signed = signed[places]
-    hits = compose(read_batch(part, source, lexicons.tokenizers[code]), lexicons.matcher(code))
-    tally, verdicts = Tally.of(hits), Verdicts.of(hits, lexicons.matcher(code))
+    chances = []
+    for code, places, part in by_language(block, source):
+        hits = compose(read_batch(part, source, lexicons.tokenizers[code]), lexicons.matcher(code))
+        chances.append(_chances(signed[places], hits, lexicons))
+    return float(np.concatenate(chances).mean()) if any(map(len, chances)) else 0.5
+
+
+def _chances(signed: Floats, hits: Hits, lexicons: Lexicons) -> Floats:
+    """Of being positive, for the records of one language that have any evidence."""
+    code, tally = hits.batch.vocabulary.language.code, Tally.of(hits)
     known = tally.has_hits | (signed != 0)
     if not known.any():
-        return 0.5
-    weighing = Weighing(
-        tally, signed, verdicts.tally, verdicts.signs, hits.batch.token_counts, known, constants_for(code)
+        return np.zeros(0)
+    verdicts, sizes = Verdicts.of(hits, lexicons.matcher(code)), hits.batch.token_counts
+    return probability(
+        Weighing(tally, signed, verdicts.tally, verdicts.signs, sizes, known, constants_for(code)).first()[known]
     )
-    return float(probability(weighing.first()[known]).mean())
 
 
 class Ratio:

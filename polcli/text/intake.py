@@ -14,10 +14,25 @@ from polcli.records.tables.notes import note_text
 from polcli.records.texts import TextSource
 from polcli.records.workers import Result, ordered_map
 from polcli.settings import Kind, whole_number
-from polcli.text.checks import Sighting, TextCheck
+from polcli.text.checks import Sighting, TextCheck, check_given_language
+from polcli.text.identifier import Identifier
+from polcli.text.reader import languages_of
 
 Step = Callable[[Block], object]
 _MOST_JOBS = 256
+
+
+class _LanguageTeller:
+    def __init__(self, source: TextSource, is_wanted: bool) -> None:
+        self._source, self._is_wanted, self._identifier = source, is_wanted, Identifier(source.learned)
+        self.is_opening = is_wanted and not self._identifier.is_settled
+
+    def tell(self, block: Block) -> None:
+        if self._is_wanted:
+            self._identifier.see(languages_of(block, self._source, self._identifier))
+        if self.is_opening and self._source.lang:
+            check_given_language(self._source.texts(block), self._source.lang)
+        self.is_opening &= not (self._source.lang or self._identifier.is_settled)
 
 
 @dataclass
@@ -29,6 +44,7 @@ class Intake:
     reads_text: bool = True
     skip_bad: Path | None = None  # the file that bad lines are added to; without one, a bad line is an error
     jobs: int = 1
+    tells_languages: bool = True  # where it reads the text
     skipped: int = field(default=0, init=False)
     check: TextCheck = field(default_factory=TextCheck, init=False)
 
@@ -38,15 +54,28 @@ class Intake:
     def map(self, work: Callable[[Block], Result]) -> Iterator[Result]:
         """The result for each block that has records, in order. With several jobs, `work` runs in other processes."""
 
+        teller = _LanguageTeller(self.source, self.reads_text and self.tells_languages)
+
         def read(piece: Lines | Block) -> tuple[list[Result], list[bytes], Sighting | None]:
             block, bad_lines = self._good_records(piece)
-            sighting = self.check.look(block, self.source) if self.reads_text else None
-            return [work(block)] if block.records else [], bad_lines, sighting
+            if not block.records:
+                return [], bad_lines, None
+            teller.tell(block)
+            sighting = Sighting.of(block, self.source) if self.reads_text else None
+            return [work(block)], bad_lines, sighting
+
+        def read_all() -> Iterator[tuple[list[Result], list[bytes], Sighting | None]]:
+            """The opening is read in this process, so that every worker leans on the same texts."""
+            pieces = iter(self.pieces)
+            while teller.is_opening and (piece := next(pieces, None)) is not None:
+                yield read(piece)
+            yield from ordered_map(read, pieces, self.jobs)
 
         has_records = False
         with self.skip_bad.open("ab") if self.skip_bad else nullcontext() as skip_file:
-            for results, bad_lines, sighting in ordered_map(read, self.pieces, self.jobs):
-                self.check.add(sighting)
+            for results, bad_lines, sighting in read_all():
+                if sighting:
+                    self.check.add(sighting)
                 if skip_file and bad_lines:
                     skip_file.writelines(line + b"\n" for line in bad_lines)
                     skip_file.flush()

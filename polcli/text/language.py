@@ -6,13 +6,18 @@ from functools import cache, cached_property
 from pathlib import Path
 from unicodedata import combining, normalize
 
+from Stemmer import Stemmer
+
 from polcli.errors import UsageError
+from polcli.records.fields import UNKNOWN_LANGUAGE
 from polcli.settings import lexicon_folder
 
 _LONGEST_ENDING = 4
 
 
+@cache
 def language_codes() -> list[str]:
+    """Of those that we offer."""
     return sorted(path.parents[1].name for path in lexicon_folder().glob("*/text/spelling.tsv"))
 
 
@@ -23,7 +28,9 @@ def _lines(path: Path) -> list[str]:
 
 
 class Language:
-    def __init__(self, code: str) -> None:
+    """`stems_with_nltk` is for models of format 1, whose stems differ a little from today's Snowball."""
+
+    def __init__(self, code: str, stems_with_nltk: bool = False) -> None:
         self.code = code
         self.folder = lexicon_folder(code)
         rows: dict[str, dict[str, str]] = defaultdict(dict)
@@ -41,7 +48,8 @@ class Language:
         self.tagger_name = next(iter(rows["tagger"]), None)
         self.matches_stems = "stems" in rows["match"]
         self.capitalises_nouns = "nouns" in rows["capitals"]
-        self._stemmer_name = next(iter(rows["stemmer"]), None)
+        self._stemmer_name = next(iter(rows["stemmer"] | rows["nltk-stemmer"]), None)
+        self._stems_with_nltk = stems_with_nltk or bool(rows["nltk-stemmer"])
 
     @cached_property
     def stopwords(self) -> frozenset[str]:
@@ -69,19 +77,22 @@ class Language:
     def stem(self) -> Callable[[str], str]:
         """Word to stem, accents folded, since reviewers often leave them out."""
         if self._stemmer_name is None:
-            return _fold_accents
-        from nltk.stem.snowball import SnowballStemmer  # slow to import, and our English lexicon needs none
+            return fold_accents
+        if self._stems_with_nltk:
+            from nltk.stem.snowball import SnowballStemmer  # takes a second, and no shipped lexicon needs it
 
-        stem = SnowballStemmer(self._stemmer_name).stem
-        return lambda word: _fold_accents(stem(word)) if word.isalpha() else word
+            stem = SnowballStemmer(self._stemmer_name.removesuffix("_porter")).stem
+        else:
+            stem = Stemmer(self._stemmer_name, 0).stemWord
+        return lambda word: fold_accents(stem(word)) if word.isalpha() else word
 
 
-def _fold_accents(word: str) -> str:
+def fold_accents(word: str) -> str:
     return word if word.isascii() else "".join(char for char in normalize("NFD", word) if not combining(char))
 
 
 @cache
-def language(code: str) -> Language:
-    if code not in language_codes():
-        raise UsageError(f"no language {code!r}. Give --lang one of: {', '.join(language_codes())}.")
-    return Language(code)
+def language(code: str, stems_with_nltk: bool = False) -> Language:
+    if code not in (*language_codes(), UNKNOWN_LANGUAGE):
+        raise UsageError(f"no language {code!r}. Give --lang auto, or one of: {', '.join(language_codes())}.")
+    return Language(code, stems_with_nltk)

@@ -1,38 +1,77 @@
 # cython: language_level=3
-"""From a block of records to its batch."""
+"""From a block of records to a batch for each of its languages."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from polcli.errors import UsageError
-from polcli.records.block import Block
-from polcli.records.fields import LANG, TAGS, TOKENS
+from polcli.records.block import Block, is_missing, shown
+from polcli.records.fields import LANG, TAGS, TOKENS, UNKNOWN_LANGUAGE
 from polcli.records.texts import TextSource
 from polcli.settings import as_several
 from polcli.text.batch import Batch
-from polcli.text.language import language
+from polcli.text.identifier import Identifier
+from polcli.text.language import language, language_codes
+from polcli.text.other_languages import names
 from polcli.text.tokenizer import Sentences, Tokenizer, Tokenizers
+
+AUTO = "auto"
 
 
 def text_source(fields: str | Sequence[str] | None, lang: str | None) -> TextSource:
     """From what the user named."""
-    names = as_several(fields)
-    if not all(isinstance(name, str) for name in names):
+    given = as_several(fields)
+    if not all(isinstance(name, str) for name in given):
         raise UsageError(f"--text-field {fields!r}: give the name of a field, or a list of names.")
-    return TextSource(tuple(map(str, names)), language(str(lang).lower()).code if lang else None)
+    code = str(lang or AUTO).lower()
+    return TextSource(tuple(map(str, given)), None if code == AUTO else language(code).code)
+
+
+def languages_of(block: Block, source: TextSource, identifier: Identifier | None = None) -> list[str]:
+    """Each record's: the one that the call names, or its own note, or else one that is told now, and noted."""
+    if block.languages is None:
+        codes = [source.lang or ""] * len(block) if source.lang or not block.has(LANG) else _noted(block)
+        if "" in codes:
+            found = (identifier or Identifier(source.learned)).languages(source.texts(block))
+            record: dict[str, Any]
+            for index, record in enumerate(block.records):
+                if not codes[index]:
+                    codes[index] = record[LANG] = found[index]
+        block.languages = codes
+    return block.languages
+
+
+def _noted(block: Block) -> list[str]:
+    """Empty where there is none. "de-AT" and "DE" are German."""
+    values = [value if type(value) is str else "" if is_missing(value) else str(value) for value in block.values(LANG)]
+    codes = {}
+    for value in set(values):
+        code = value.strip().lower()
+        code = codes[value] = code if code in language_codes() else code.replace("_", "-").partition("-")[0]
+        if code and code not in language_codes() and code not in names():
+            remedy = f"Make it one such as {', '.join(language_codes())}, or leave it empty."
+            raise block.error(
+                values.index(value), f'"{LANG}" is {shown(value)}, which is no code of a language. {remedy}'
+            )
+    return [codes[value] for value in values]
 
 
 def by_language(block: Block, source: TextSource) -> Iterator[tuple[str, list[int], Block]]:
-    """Each language of the block, with the places of its records and a block of those."""
-    places = defaultdict(list)
-    for index, code in enumerate(source.languages(block)):
-        places[code].append(index)
-    for code, indices in places.items():
-        try:
-            language(code)
-        except UsageError as error:
-            raise block.error(indices[0], f"{LANG}: {error}") from None
-        yield code, indices, block if len(places) == 1 else block.subset(indices)
+    """Each language of the block, with the places of its records and a block of those.
+
+    The languages that we don't offer come together, as UNKNOWN_LANGUAGE.
+    """
+    codes = languages_of(block, source)
+    places: dict[str, list[int]] = {}
+    lists = {
+        code: places.setdefault(code if code in language_codes() else UNKNOWN_LANGUAGE, [])
+        for code in sorted(set(codes))
+    }
+    own: list[int]
+    for index, code in enumerate(codes):
+        own = lists[code]
+        own.append(index)
+    return ((code, indices, block if len(places) == 1 else block.subset(indices)) for code, indices in places.items())
 
 
 def read_batch(block: Block, source: TextSource, tokenizer: Tokenizer) -> Batch:

@@ -83,12 +83,13 @@ class Tokenizer:
 class Tokenizers(local):
     """A tokenizer for each language and thread. They are freed with their owner."""
 
-    def __init__(self) -> None:
+    def __init__(self, stems_with_nltk: bool = False) -> None:
+        self._stems_with_nltk = stems_with_nltk
         self._by_code: dict[str, Tokenizer] = {}
 
     def __getitem__(self, code: str) -> Tokenizer:
         if code not in self._by_code:
-            self._by_code[code] = Tokenizer(language(code))
+            self._by_code[code] = Tokenizer(language(code, True) if self._stems_with_nltk else language(code))
         return self._by_code[code]
 
 

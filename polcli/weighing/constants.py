@@ -29,6 +29,11 @@ class Constants(NamedTuple):
     doubt: float  # how far the threshold is off on a new domain, as a standard deviation of the log odds
     scorer_doubt: float  # the same for a scorer's labels, with its median confidence taken as log odds of 4
 
+    @property
+    def rules_alone(self) -> float:
+        """The log odds for a unit of praise or blame where nothing is learned, and the rules' sign must stand."""
+        return (self.praise + self.blame) / 2
+
 
 FITTED = Constants(**json.loads(PATH.read_text()))
 

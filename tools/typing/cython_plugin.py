@@ -5,7 +5,7 @@ from collections.abc import Callable
 from mypy.plugin import AnalyzeTypeContext, Plugin
 from mypy.types import AnyType, Type, TypeOfAny
 
-_INTEGERS = ("uchar", "schar", "short", "int", "uint", "longlong", "ulonglong", "Py_ssize_t")
+_INTEGERS = ("uchar", "schar", "short", "ushort", "int", "uint", "longlong", "ulonglong", "Py_ssize_t")
 _NUMBERS = dict.fromkeys(_INTEGERS, "builtins.int") | dict.fromkeys(("float", "double"), "builtins.float")
 
 

@@ -11,6 +11,7 @@ from polcli.arrays import Bools
 from polcli.lexicon.entries import Role
 from polcli.lexicon.matcher import Matches
 from polcli.records.block import Block
+from polcli.records.fields import UNKNOWN_LANGUAGE
 from polcli.scorers.rules import Lexicons
 from polcli.text.batch import Batch
 from polcli.text.intake import Intake
@@ -54,6 +55,8 @@ def count_links(intake: Intake) -> WordGraph:
 
     def links_in(block: Block) -> Iterator[tuple[str, Links]]:
         for code, _, part in by_language(block, intake.source):
+            if code == UNKNOWN_LANGUAGE:
+                continue
             batch = read_batch(part, intake.source, lexicons.tokenizers[code])
             yield code, find_links(batch, lexicons.matcher(code, frozenset({Role.AND})).match(batch))
 

@@ -1,7 +1,7 @@
 """Polarity PageRank (Scheible and Schütze, 2012): score records, and induce a lexicon."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +13,7 @@ from polcli.lexicon.matcher import Matcher
 from polcli.records.atomic import replacing
 from polcli.records.block import Block, Say
 from polcli.records.fields import DEFAULT_LANGUAGE as ENGLISH
+from polcli.records.fields import UNKNOWN_LANGUAGE
 from polcli.records.scores import rounded, write_scores
 from polcli.records.spool import Spool
 from polcli.records.texts import TextSource
@@ -63,10 +64,11 @@ def ppr(
                 places += (len(spool) + index for index in indices)
                 codes += [code] * len(indices)
             spool.append(block)
-        main = source.lang or max(sorted(found), key=codes.count, default=ENGLISH)
+        ranked = [code for code, _ in Counter(sorted(codes)).most_common() if code != UNKNOWN_LANGUAGE]
+        main = source.lang or next(iter(ranked), ENGLISH)
         languages = {main, *found}
         if dictionary:
-            foreign = _dictionary_language(source, languages)
+            foreign = _dictionary_language([main, *ranked])
             graph.add_translations(*_ends(dictionary, ENGLISH, foreign, graph, seeds))
             languages.add(ENGLISH)
         for code in sorted(languages):
@@ -90,11 +92,10 @@ def ppr(
             yield block
 
 
-def _dictionary_language(source: TextSource, languages: Collection[str]) -> str:
-    others = {source.lang} if source.lang not in (None, ENGLISH) else set(languages) - {ENGLISH}
-    if len(others) != 1:
-        raise UsageError("--dictionary translates English into one other language. Name that with --lang.")
-    return str(others.pop())
+def _dictionary_language(commonest_first: list[str]) -> str:
+    if (code := next((code for code in commonest_first if code != ENGLISH), None)) is None:
+        raise UsageError("--dictionary translates English into another language, and no text is in one. Give --lang.")
+    return code
 
 
 def _ends(

@@ -1,0 +1,95 @@
+"""Tell each text's language: by its words, and where those say little, by its collection."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from polcli.arrays import Floats, Ints
+from polcli.records.fields import DEFAULT_LANGUAGE
+from polcli.text.letters import leaders
+from polcli.text.other_languages import detected
+from polcli.text.word_lists import word_lists
+
+_GLANCED_WORDS, _READ_WORDS = 6, 48
+_CLEAR_LEAD = 120  # in points, as are the next three
+_FAMILIAR = 28  # for each word. Text in a language that we offer has about 45, and in most others under 20
+_STRANGE, _ALIEN = 18, 12
+# For the detector to be believed. In fewer words it takes Dutch for Afrikaans, and Spanish for Galician.
+_FEWEST_WORDS, _FEWEST_IF_ALIEN, _FEWEST_LETTERS = 8, 3, 16
+_LONGEST_MUTE = 3  # characters: "N/A" says nothing of its collection
+_POINTS_PER_NAT = 10
+_LEAST_SHARE = 0.001  # so one word is never enough to leave a collection that is all in one language, and two may be
+_ROUNDS = 3
+_OPENING_TEXTS = 200
+_OPENING_WORTH = 20  # in texts of a later block
+
+
+class Identifier:
+    """The collection is a model's, if `learned` counts its texts. Or it is the block and the input's opening."""
+
+    def __init__(self, learned: Iterable[tuple[str, int]] = ()) -> None:
+        self._opening = Counter(dict(learned))
+        self._is_fixed = bool(self._opening)
+
+    @property
+    def is_settled(self) -> bool:
+        """From now on no block changes what a later one gets, so they may go to different processes."""
+        return self._is_fixed or self._opening.total() >= _OPENING_TEXTS
+
+    def see(self, languages: list[str]) -> None:
+        if not self.is_settled:
+            self._opening.update(languages)
+
+    def languages(self, texts: list[str]) -> list[str]:
+        lists = word_lists()
+        even = np.zeros(len(lists.codes))
+        # The middle, since a review may open with a title in another language.
+        points, words = lists.points(texts, _GLANCED_WORDS, from_middle=True)
+        chosen, leads, best = leaders(points, even)
+        is_clear = (leads >= _CLEAR_LEAD) & (best >= _FAMILIAR * words)
+        unclear = np.flatnonzero(~is_clear)
+        rest = list(map(texts.__getitem__, unclear.tolist()))
+        points, words = lists.points(rest, _READ_WORDS)
+        likeliest, _, best = leaders(points, even)
+
+        sizes = np.fromiter(map(len, rest), dtype=np.intp, count=len(rest))
+        others: dict[int, str] = {}
+        is_placed = (best >= _STRANGE * words) & (sizes > _LONGEST_MUTE)
+        trusts_latin = (sizes >= _FEWEST_LETTERS) & (
+            words >= np.where(best < _ALIEN * words, _FEWEST_IF_ALIEN, _FEWEST_WORDS)
+        )
+        for row in np.flatnonzero(best < _FAMILIAR * words).tolist():
+            code = detected(rest[row], trusts_latin[row])
+            if code and code not in lists.codes:
+                others[row] = code
+            is_placed[row] = row not in others and (is_placed[row] or code == lists.codes[likeliest[row]])
+        counts, foreign = self._counts(chosen[is_clear], points[is_placed], Counter(others.values()))
+        points[~is_placed & (words > _FEWEST_IF_ALIEN)] //= 4  # or chance would add up in a text of no known language
+        chosen[unclear] = leaders(points, _head_starts(counts))[0]
+
+        found: list[str] = np.array(lists.codes, dtype=object)[chosen].tolist()
+        if foreign and foreign.most_common(1)[0][1] > counts.max():
+            is_weak = ~is_placed | (best < _CLEAR_LEAD)
+            others = dict.fromkeys(np.flatnonzero(is_weak).tolist(), foreign.most_common(1)[0][0]) | others
+        for row, code in others.items():
+            found[unclear[row]] = code
+        return found
+
+    def _counts(self, clear: Ints, unclear: Ints, foreign: Counter[str]) -> tuple[Floats, Counter[str]]:
+        """The collection's texts in each language that we offer, by expectation-maximisation; and in the others."""
+        codes, scale = word_lists().codes, min(_OPENING_WORTH / max(self._opening.total(), 1), 1)
+        counts = np.array([self._opening[code] for code in codes], dtype=np.float64)
+        if self._is_fixed:
+            return counts, Counter({code: n for code, n in self._opening.items() if code not in codes})
+        foreign.update({code: round(n * scale) for code, n in self._opening.items() if code not in codes})
+        sure = counts * scale + np.bincount(clear, minlength=len(codes)) + (np.array(codes) == DEFAULT_LANGUAGE)
+        odds = np.exp((unclear - unclear.max(axis=1, keepdims=True)) / _POINTS_PER_NAT)
+        counts = sure + 1
+        for _ in range(_ROUNDS):
+            counts = sure + counts * (odds.T @ (1 / (odds @ counts)))
+        return counts, foreign
+
+
+def _head_starts(counts: Floats) -> Floats:
+    return np.round(_POINTS_PER_NAT * np.log(counts / max(counts.sum(), 1) + _LEAST_SHARE))

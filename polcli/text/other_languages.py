@@ -1,0 +1,56 @@
+"""Name the language of a text that our word lists can't place, with the Compact Language Detector."""
+
+import re
+from functools import cache
+from unicodedata import normalize
+
+import pycld2
+
+from polcli.records.fields import UNKNOWN_LANGUAGE
+
+_CHARACTERS_READ = 600
+_LEAST_PERCENT = 70
+_NOT_TEXT = re.compile(r"[@<&]\S+|\S+://\S+")
+_LATIN = re.compile("[A-Za-z\xc0-\u036f\u1e00-\u1eff]+")
+_LETTER = re.compile(r"[^\W\d_]")
+# Of those in the Latin script. The detector knows many more, but mostly finds them in slang and slips of the pen.
+_LIKELY = re.compile(
+    "af|az|bs|ca|cs|cy|da|de|en|es|et|eu|fi|fr|gl|hr|hu|id|is|it|lt|lv|ms|mt|nl|no|pl|pt|ro|sk|sl|sq|sr|sv|sw"
+    "|tl|tr|uz|vi"
+)
+_OUR_CODES = {"iw": "he", "jw": "jv", "nn": "no", "un": UNKNOWN_LANGUAGE, "xx": UNKNOWN_LANGUAGE}
+
+
+def detected(text: str, trusts_latin: bool) -> str | None:
+    """None if it is not sure. A text in another script than the Latin is always in some other language."""
+    text = text[:_CHARACTERS_READ]
+    if not text.isascii():
+        text = normalize("NFKC", text)
+        other = _LATIN.sub("", text)
+        if 2 * len(_LETTER.findall(other)) > len(_LETTER.findall(text)):
+            return _code(pycld2.detect(_printable(other), isPlainText=True, bestEffort=True)[2][0][1])
+    if not trusts_latin:
+        return None
+    is_reliable, _, ((_, code, percent, _), *_) = pycld2.detect(_printable(_NOT_TEXT.sub("", text)), isPlainText=True)
+    return _code(code) if is_reliable and percent >= _LEAST_PERCENT and _LIKELY.fullmatch(_code(code)) else None
+
+
+def _printable(text: str) -> str:
+    """The detector refuses control characters."""
+    return text if text.isprintable() else "".join(char if char.isprintable() else " " for char in text)
+
+
+def _code(detectors: str) -> str:
+    code = detectors.partition("-")[0]
+    return _OUR_CODES.get(code, code)
+
+
+@cache
+def names() -> dict[str, str]:
+    """In English, by code."""
+    listed = {_code(code): name.replace("_", " ").title() for name, code in reversed(pycld2.LANGUAGES)}
+    return listed | {"zh": "Chinese", "no": "Norwegian", "nb": "Norwegian", UNKNOWN_LANGUAGE: "an unknown language"}
+
+
+def name_of(code: str) -> str:
+    return names().get(code, code)
