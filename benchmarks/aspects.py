@@ -56,7 +56,8 @@ def aspect_polarity() -> None:
         majority = max(Counter(gold for gold, _ in pairs).values()) / len(pairs)
         return [name, len(pairs), 100 * majority, 100 * float(np.mean([gold == own for gold, own in pairs]))]
 
-    table("Polarity of given terms", ["", "terms", "commonest class", "`pol-aspects --terms`"], map(row, TERM_SETS))
+    rows = map(row, [*TERM_SETS, "restaurants_es"])
+    table("Polarity of given terms", ["", "terms", "commonest class", "`pol-aspects --terms`"], rows)
 
 
 def aspect_terms() -> None:

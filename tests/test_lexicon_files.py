@@ -9,6 +9,7 @@ from scipy import sparse
 from polcli.lexicon.entries import WORD_CLASSES, Role
 from polcli.lexicon.formats import load_lexicon
 from polcli.lexicon.patterns import NO_SLOT, compile_patterns
+from polcli.lexicon.topics import Use, trades
 from polcli.text.language import language, language_codes
 
 
@@ -76,3 +77,12 @@ def test_no_class_is_defined_twice():
         lines = [line for path in language(code).folder.glob("*.tsv") for line in path.read_text().splitlines()]
         names = [line.split("\t")[0] for line in lines if line.startswith("@") and "|" in line.split("\t")[1]]
         assert len(names) == len(set(names))
+
+
+@pytest.mark.parametrize("code", language_codes())
+def test_every_language_has_the_english_topics_and_trades(code):
+    def topics(lists):
+        return {term.topic for terms in lists.values() for term in terms if term.use < Use.CUE} - {"time of visit"}
+
+    english, own = trades(language("en")), trades(language(code))
+    assert (own.keys(), topics(own)) == (english.keys(), topics(english))

@@ -219,3 +219,28 @@ def test_one_report_covers_the_feed_and_ranks_its_languages(before):
 def test_phrases_are_listed_for_each_language(labelled):
     for subject in (labelled[0].records, polcli.load_model(labelled[1])):
         assert set(column(polcli.explain(subject, top=3), "lang")) == {"en", "es", "fr"}
+
+
+def test_a_language_with_few_reviews_takes_the_trade_of_the_rest():
+    flights = [f"The flight was {word} and the crew at the airport gate were {word}." for word in ("great", "awful")]
+    texts = [f"{text} Seat {number}A, {'long ' * number}haul." for text in flights for number in range(30)]
+    others = ["Der Bildschirm war leider schrecklich.", "Lo schermo era davvero pessimo."]
+    found = polcli.aspects([*texts, *others])[-2:]
+    assert [column(record["pol_aspects"], "topic") for record in found] == [["entertainment"]] * 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Die Portionen waren klein.",
+        "Las raciones eran pequeñas.",
+        "Les portions étaient petites.",
+        "Le porzioni erano piccole.",
+        "De porties waren klein.",
+        "As porções eram pequenas.",
+    ],
+)
+def test_what_an_adjective_means_of_a_topic_is_known_in_every_language(text):
+    assert [(item["topic"], item["label"]) for item in polcli.aspects(text)[0]["pol_aspects"]] == [
+        ("portions", "negative")
+    ]

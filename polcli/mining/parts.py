@@ -11,6 +11,7 @@ import numpy as np
 from polcli.arrays import Bools, Ints, view
 from polcli.hashing import HashTable, hash_strings
 from polcli.lexicon.matcher import Spans
+from polcli.lexicon.topics import Use, trades
 from polcli.text.batch import Batch
 from polcli.text.language import Language
 from polcli.text.spelling import Kind
@@ -97,7 +98,18 @@ def _listed_parts(language: Language) -> tuple[HashTable, Ints]:
         parts |= {word: parts.get(word, 0) | part.value for word in language.parts.get(str(part.name).lower(), ())}
     if language.tagger_name is None:
         parts |= {word: parts.get(word, 0) | _PLAIN for word in language.stopwords}
+        parts = dict.fromkeys(_describing_words(language), _SCALAR) | parts
     return HashTable(hash_strings(list(parts))), np.array([*parts.values(), 0], dtype=np.int32)
+
+
+def _describing_words(language: Language) -> set[str]:
+    """The adjectives of its topic lists, which no tagger would find; but none that is also a term."""
+    terms = [term for own in trades(language).values() for term in own]
+    adjectives, nouns = (
+        {word for term in terms if term.use in uses and " " not in term.pattern for word in term.pattern.split("|")}
+        for uses in ((Use.PRAISE, Use.BLAME), (Use.THING, Use.NAME, Use.FAULT, Use.ATTRIBUTE))
+    )
+    return adjectives - nouns
 
 
 def _type_parts(vocabulary: Vocabulary, new: slice) -> Ints:

@@ -20,6 +20,8 @@ Cells = Sequence[Any]
 Row = tuple[int, Cells]  # with its line in the file
 
 _MOST_ROWS_ABOVE = 30
+_MOST_FIGURES_IN_A_HEADER = 1 / 6
+_LEAST_EVEN_ROWS = 0.7  # the share that are as wide as the header, in a table
 _FIGURE = re.compile(r"[-+]?\d[\d\s.,:/TZ+-]*")
 _PART = re.compile(r"(.+) \(part \d+\)", re.DOTALL)  # where pol-export goes on with a long text
 _SUBHEADING = re.compile(r'\{"ImportId":|Open-Ended Response$')  # of survey tools
@@ -44,7 +46,8 @@ def _reach(cells: Cells) -> int:
 
 def _could_be_names(cells: Cells) -> bool:
     filled = _filled(cells)
-    return 6 * sum(map(is_figure, filled)) < len(filled) and not any(map(_SENTENCE.match, filled))
+    has_few_figures = sum(map(is_figure, filled)) < _MOST_FIGURES_IN_A_HEADER * len(filled)
+    return has_few_figures and not any(map(_SENTENCE.match, filled))
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,7 @@ def _name_text(names: list[str], is_widest: bool) -> bool:
 def _is_table_under_title(header: Header, rows: Sequence[Cells]) -> bool:
     """Not one column of reviews, cut at their commas."""
     words = [str(cell) for cell in header.cells]
-    is_even = 10 * sum(len(row) == len(words) for row in rows) >= 7 * len(rows)
+    is_even = sum(len(row) == len(words) for row in rows) >= _LEAST_EVEN_ROWS * len(rows)
     return len(words) > 1 and is_even and _could_be_names(words) and not any(word[:1] == " " for word in words)
 
 

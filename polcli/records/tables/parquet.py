@@ -24,7 +24,8 @@ _KINDS = {"bool": (pa.bool_(), "true".__eq__), "int": (pa.int64(), int), "float"
 
 def parquet_records(file: IO[bytes], source: str) -> Iterator[Placed]:
     try:
-        table, number = parquet.ParquetFile(file), 0
+        # Reading ahead takes a thread, which can abort Python as it exits.
+        table, number = parquet.ParquetFile(file, pre_buffer=False), 0
         groups = map(table.metadata.row_group, range(table.metadata.num_row_groups))
         row_bytes = max((group.total_byte_size // max(group.num_rows, 1) for group in groups), default=0)
         if row_bytes > MOST_RECORD_BYTES:
