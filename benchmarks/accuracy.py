@@ -15,7 +15,7 @@ from benchmarks.aspects import aspect_polarity, aspect_ratings, aspect_terms, ch
 from benchmarks.corpora import BLITZER, Record, corpus, data_path, resample, unlabelled, with_gold
 from benchmarks.field import disturbances, field_sets, pros_and_cons, read_cases, saved_models, six_words
 from benchmarks.languages import english_with_detection, identification, languages
-from benchmarks.pagerank_tables import german, induced_lexicon, pagerank_defaults, second_paper
+from benchmarks.pagerank_tables import german, induced_lexicon, pagerank_defaults
 from benchmarks.tables import make_named, table
 from benchmarks.trust import drift, independent, unchecked, verdicts
 from polcli.text.tokenizer import Tokenizers
@@ -170,31 +170,6 @@ def model_written() -> None:
     table("Model-written reviews", ["", "reviews", "rules alone", "`pol-label`"], (row(*file) for file in files))
 
 
-def first_paper() -> None:
-    mpqa = data_path("resources/lexicons/mpqa")
-
-    def rules(level: str) -> System:
-        return lambda records: polcli.score(records, level=level, lexicon=mpqa, tie="negative")
-
-    def self_trained(records: list[Record]) -> list[Record]:
-        return polcli.train(
-            polcli.select(rules("weight")(records), per_class=500, ratio="balanced"), method="svm"
-        ).records
-
-    published = {"plain": 61.75, "wsd": 64.80, "negation": 67.85, "weight": 72.10}
-    systems = [(f"`--{level}`", rules(level), figure) for level, figure in published.items()]
-    rows = (
-        [
-            name,
-            figure,
-            measure(system, corpus("panglee_movies")),
-            float(np.mean([measure(system, corpus(s)) for s in BLITZER])),
-        ]
-        for name, system, figure in [*systems, ("self-trained SVM, 500 a class", self_trained, 77.80)]
-    )
-    table("The first paper's setting", ["", "movies, published", "movies", "Blitzer mean"], rows)
-
-
 def tagger() -> None:
     sentences = read_treebank(data_path("resources/ud/en_ewt/en_ewt-ud-test.conllu.gz"))
     batch = Tokenizers()["en"].from_tokens([[" ".join(tokens)] for tokens, _ in sentences], [None] * len(sentences))
@@ -222,7 +197,7 @@ def sentences() -> None:
 
 
 if __name__ == "__main__":
-    own = [headline, parts, skewed, ratios, small, transfer, sentences, model_written, first_paper, tagger]
+    own = [headline, parts, skewed, ratios, small, transfer, sentences, model_written, tagger]
     make_named(
         [
             field_sets,
@@ -231,7 +206,6 @@ if __name__ == "__main__":
             six_words,
             saved_models,
             *own,
-            second_paper,
             pagerank_defaults,
             induced_lexicon,
             *(languages, english_with_detection, identification),

@@ -23,7 +23,6 @@ from polcli.text.language import language
 from polcli.text.tagger import Tag
 
 DOMAINS = ["books", "dvd", "electronics", "kitchen", "mean"]
-BOOTSTRAP = "pol-select --fraction 0.15 --ratio scorer | pol-train --method maxent"
 POSITIVE_SEEDS = "good great excellent wonderful beautiful happy nice pleasant perfect brilliant"
 NEGATIVE_SEEDS = "bad terrible awful horrible poor ugly unpleasant stupid boring sad"
 FEWEST_LINKS = 5
@@ -58,20 +57,6 @@ def on_blitzer(pipe: str) -> list[float]:
 
 def as_cell(pipe: str) -> str:
     return "`" + pipe.replace("|", r"\|").replace('"', "").replace("$", "") + "`"
-
-
-def second_paper() -> None:
-    average = 'pol-score --plain --lexicon "$MPQA" | pol-rank --norm hits'
-    pagerank = 'pol-ppr --paper --lexicon "$MPQA"'
-    systems = [
-        ("average polarity", average, 55.8),
-        ("PageRank", pagerank, 67.8),
-        ("PageRank in two stages", f"{pagerank} --two-stage", ""),
-        ("average polarity, then MaxEnt", f"{average} | {BOOTSTRAP}", 72.8),
-        ("PageRank, then MaxEnt", f"{pagerank} | {BOOTSTRAP}", 75.6),
-    ]
-    rows = ([name, *on_blitzer(pipe), published] for name, pipe, published in systems)
-    table("The second paper's setting", ["", *DOMAINS, "published"], rows)
 
 
 def pagerank_defaults() -> None:

@@ -119,13 +119,16 @@ class Block:
             record[field] = listed[index]
 
     def drop(self, fields: frozenset[str]) -> None:
-        for field in fields.intersection(set().union(*self.records)):
-            for record in self.records:
-                record.pop(field, None)
+        record: dict[str, Any]
+        for record in self.records:
+            if not fields.isdisjoint(record):
+                for field in fields:
+                    record.pop(field, None)
 
 
 def _at(values: Sequence[Any], indices: Sequence[int]) -> list[Any]:
-    return [values[index] for index in indices]
+    listed: list[Any] = values if type(values) is list else list(values)
+    return [listed[cython.cast(cython.Py_ssize_t, index)] for index in indices]
 
 
 def shown(value: Any, most: int = 40) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from polcli.arrays import Floats, Ints
+from polcli.arrays import Bools, Floats, Ints
 from polcli.records.fields import DEFAULT_LANGUAGE
 from polcli.text.letters import leaders
-from polcli.text.other_languages import detected
+from polcli.text.other_languages import in_latin_script, in_other_script
 from polcli.text.word_lists import word_lists
 
 _GLANCED_WORDS, _READ_WORDS = 6, 48
@@ -43,34 +43,17 @@ class Identifier:
 
     def languages(self, texts: list[str]) -> list[str]:
         lists = word_lists()
-        even = np.zeros(len(lists.codes))
         # The middle, since a review may open with a title in another language.
         points, words = lists.points(texts, _GLANCED_WORDS, from_middle=True)
-        chosen, leads, best = leaders(points, even)
+        chosen, leads, best = leaders(points, np.zeros(len(lists.codes)))
         is_clear = (leads >= _CLEAR_LEAD) & (best >= _FAMILIAR * words)
         unclear = np.flatnonzero(~is_clear)
-        rest = list(map(texts.__getitem__, unclear.tolist()))
-        points, words = lists.points(rest, _READ_WORDS)
-        likeliest, _, best = leaders(points, even)
-
-        sizes = np.fromiter(map(len, rest), dtype=np.intp, count=len(rest))
-        others: dict[int, str] = {}
-        is_placed = (best >= _STRANGE * words) & (sizes > _LONGEST_MUTE)
-        trusts_latin = (sizes >= _FEWEST_LETTERS) & (
-            words >= np.where(best < _ALIEN * words, _FEWEST_IF_ALIEN, _FEWEST_WORDS)
-        )
-        for row in np.flatnonzero(best < _FAMILIAR * words).tolist():
-            code = detected(rest[row], trusts_latin[row])
-            if code and code not in lists.codes:
-                others[row] = code
-            is_placed[row] = row not in others and (is_placed[row] or code == lists.codes[likeliest[row]])
+        points, is_placed, others = _studied(list(map(texts.__getitem__, unclear.tolist())))
         counts, foreign = self._counts(chosen[is_clear], points[is_placed], Counter(others.values()))
-        points[~is_placed & (words > _FEWEST_IF_ALIEN)] //= 4  # or chance would add up in a text of no known language
         chosen[unclear] = leaders(points, _head_starts(counts))[0]
-
         found: list[str] = np.array(lists.codes, dtype=object)[chosen].tolist()
         if foreign and foreign.most_common(1)[0][1] > counts.max():
-            is_weak = ~is_placed | (best < _CLEAR_LEAD)
+            is_weak = ~is_placed | (points.max(axis=1) < _CLEAR_LEAD)
             others = dict.fromkeys(np.flatnonzero(is_weak).tolist(), foreign.most_common(1)[0][0]) | others
         for row, code in others.items():
             found[unclear[row]] = code
@@ -89,6 +72,28 @@ class Identifier:
         for _ in range(_ROUNDS):
             counts = sure + counts * (odds.T @ (1 / (odds @ counts)))
         return counts, foreign
+
+
+def _studied(texts: list[str]) -> tuple[Ints, Bools, dict[int, str]]:
+    """Their points; which seem to be in a language that we offer; and, by place, the languages of some that don't."""
+    lists = word_lists()
+    points, words = lists.points(texts, _READ_WORDS)
+    likeliest, leads, best = leaders(points, np.zeros(len(lists.codes)))
+    sizes = np.fromiter(map(len, texts), dtype=np.intp, count=len(texts))
+    is_placed = (best >= _STRANGE * words) & (sizes > _LONGEST_MUTE)
+    is_doubtful = (best < _FAMILIAR * words) & (leads < _STRANGE * words)
+    fewest_words = np.where(best < _ALIEN * words, _FEWEST_IF_ALIEN, _FEWEST_WORDS)
+    is_long_enough = (sizes >= _FEWEST_LETTERS) & (words >= fewest_words)
+    others: dict[int, str] = {}
+    for row, is_long in zip(np.flatnonzero(is_doubtful).tolist(), is_long_enough[is_doubtful].tolist(), strict=True):
+        if (
+            code := in_other_script(texts[row]) or (is_long and in_latin_script(texts[row]))
+        ) and code not in lists.codes:
+            others[row], is_placed[row] = code, False
+        elif code and code == lists.codes[likeliest[row]]:
+            is_placed[row] = True
+    points[~is_placed & (words > _FEWEST_IF_ALIEN)] //= 4  # or chance would add up in a text of no known language
+    return points, is_placed, others
 
 
 def _head_starts(counts: Floats) -> Floats:

@@ -11,8 +11,8 @@ from polcli.records.fields import UNKNOWN_LANGUAGE
 _CHARACTERS_READ = 600
 _LEAST_PERCENT = 70
 _NOT_TEXT = re.compile(r"[@<&]\S+|\S+://\S+")
-_LATIN = re.compile("[A-Za-z\xc0-\u036f\u1e00-\u1eff]+")
-_LETTER = re.compile(r"[^\W\d_]")
+_LATIN_LETTERS = re.compile("[A-Za-z\xc0-\u036f\u1e00-\u1eff]+")
+_OTHER_LETTERS = re.compile(r"[^\W\d\x00-\u036f\u1e00-\u1eff]+")
 # Of those in the Latin script. The detector knows many more, but mostly finds them in slang and slips of the pen.
 _LIKELY = re.compile(
     "af|az|bs|ca|cs|cy|da|de|en|es|et|eu|fi|fr|gl|hr|hu|id|is|it|lt|lv|ms|mt|nl|no|pl|pt|ro|sk|sl|sq|sr|sv|sw"
@@ -21,23 +21,27 @@ _LIKELY = re.compile(
 _OUR_CODES = {"iw": "he", "jw": "jv", "nn": "no", "un": UNKNOWN_LANGUAGE, "xx": UNKNOWN_LANGUAGE}
 
 
-def detected(text: str, trusts_latin: bool) -> str | None:
-    """None if it is not sure. A text in another script than the Latin is always in some other language."""
-    text = text[:_CHARACTERS_READ]
-    if not text.isascii():
-        text = normalize("NFKC", text)
-        other = _LATIN.sub("", text)
-        if 2 * len(_LETTER.findall(other)) > len(_LETTER.findall(text)):
-            return _code(pycld2.detect(_printable(other), isPlainText=True, bestEffort=True)[2][0][1])
-    if not trusts_latin:
+def in_other_script(text: str) -> str | None:
+    """None unless most of its letters are of another script than the Latin."""
+    if text.isascii() or not _OTHER_LETTERS.search(text, 0, _CHARACTERS_READ):
         return None
-    is_reliable, _, ((_, code, percent, _), *_) = pycld2.detect(_printable(_NOT_TEXT.sub("", text)), isPlainText=True)
+    text = normalize("NFKC", text[:_CHARACTERS_READ])  # bold and wide letters are Latin
+    if len("".join(_OTHER_LETTERS.findall(text))) <= len("".join(_LATIN_LETTERS.findall(text))):
+        return None
+    return _code(pycld2.detect(_printable(_LATIN_LETTERS.sub("", text)), isPlainText=True, bestEffort=True)[2][0][1])
+
+
+def in_latin_script(text: str) -> str | None:
+    """None if the detector is not sure."""
+    text = _printable(_NOT_TEXT.sub("", text[:_CHARACTERS_READ]))
+    is_reliable, _, ((_, code, percent, _), *_) = pycld2.detect(text, isPlainText=True)
     return _code(code) if is_reliable and percent >= _LEAST_PERCENT and _LIKELY.fullmatch(_code(code)) else None
 
 
 def _printable(text: str) -> str:
     """The detector refuses control characters."""
-    return text if text.isprintable() else "".join(char if char.isprintable() else " " for char in text)
+    text = " ".join(text.split())
+    return text if text.isprintable() else "".join(filter(str.isprintable, text))
 
 
 def _code(detectors: str) -> str:

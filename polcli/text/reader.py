@@ -30,9 +30,9 @@ def text_source(fields: str | Sequence[str] | None, lang: str | None) -> TextSou
 def languages_of(block: Block, source: TextSource, identifier: Identifier | None = None) -> list[str]:
     """Each record's: the one that the call names, or its own note, or else one that is told now, and noted."""
     if block.languages is None:
-        codes = [source.lang or ""] * len(block) if source.lang or not block.has(LANG) else _noted(block)
-        if "" in codes:
-            found = (identifier or Identifier(source.learned)).languages(source.texts(block))
+        codes: list[str] = [source.lang or ""] * len(block) if source.lang or not block.has(LANG) else _noted(block)
+        if not all(codes):
+            found: list[str] = (identifier or Identifier(source.learned)).languages(source.texts(block))
             record: dict[str, Any]
             for index, record in enumerate(block.records):
                 if not codes[index]:
@@ -61,9 +61,9 @@ def by_language(block: Block, source: TextSource) -> Iterator[tuple[str, list[in
 
     The languages that we don't offer come together, as UNKNOWN_LANGUAGE.
     """
-    codes = languages_of(block, source)
+    codes: list[str] = languages_of(block, source)
     places: dict[str, list[int]] = {}
-    lists = {
+    lists: dict[str, list[int]] = {
         code: places.setdefault(code if code in language_codes() else UNKNOWN_LANGUAGE, [])
         for code in sorted(set(codes))
     }

@@ -19,7 +19,7 @@ _POINTS = {"text/stopwords.txt": 65, "text/common.txt": 50, "words*.tsv": 30}
 _LOANWORD_POINTS = 30
 _POINTS_PER_AFFIX_NAT = 7  # less than 10, since names and slips of the pen say little
 _ALL_WORDS = 1 << 30
-_NOT_WORDS = re.compile(r"[#\t].*")  # comments and grades
+_COMMENT = re.compile("#.*")
 
 
 class Points(NamedTuple):
@@ -60,8 +60,9 @@ def word_lists() -> WordLists:
 
 def _listed(folder: Path, files: str) -> Spelled:
     """With their accents, and without, as reviewers often write them."""
-    text = _NOT_WORDS.sub("", "\n".join(path.read_text(encoding="utf-8-sig") for path in folder.glob(files)))
-    return words_in([text, normalize("NFD", text).encode("ascii", "ignore").decode()], _ALL_WORDS)
+    text = _COMMENT.sub("", "\n".join(path.read_text(encoding="utf-8-sig") for path in folder.glob(files)))
+    bare = "" if text.isascii() else normalize("NFD", text).encode("ascii", "ignore").decode()
+    return words_in([text, bare], _ALL_WORDS)
 
 
 def _affix_points(uses: Floats) -> Ints:

@@ -1,4 +1,7 @@
+# cython: language_level=3
 """Write into each record where its text is, so that later commands need no flag."""
+
+from typing import Any
 
 from polcli.records.block import Block, Record, value_of
 from polcli.records.fields import DEFAULT_TEXT_FIELDS, TEXT_FIELD, TOKENS
@@ -12,6 +15,7 @@ def note_text(block: Block, fields: tuple[str, ...], are_named: bool, source: Te
     body = fields[-1]
     is_default = fields == DEFAULT_TEXT_FIELDS and (fields == source.default_fields or not are_named)
     note = fields[0] if len(fields) == 1 else list(fields)
+    record: dict[str, Any]
     for record in block.records:
         if TEXT_FIELD in record or TOKENS in record:
             if are_named and fields != source.fields_of(record):
