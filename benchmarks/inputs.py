@@ -1,7 +1,7 @@
-"""Write any number of reviews as JSONL. Usage: python -m benchmarks.inputs short|long|mixed COUNT
+"""Write any number of reviews as JSONL. Usage: python -m benchmarks.inputs short|long|mixed|feed COUNT
 
-They come from every English corpus. Once those run out they come round again, each with a new typing slip, so that the
-vocabulary goes on growing as it would in real text.
+They come from every English corpus, and for `feed` from the others too. Once those run out they come round again, each
+with a new typing slip, so that the vocabulary goes on growing as it would in real text.
 """
 
 import random
@@ -14,14 +14,13 @@ import msgspec
 from benchmarks.corpora import corpus, data_path
 
 FOREIGN = ("_de", "_es", "_fr", "_nl", "_pt")
-LENGTHS = {"short": range(200), "long": range(600, 1 << 30), "mixed": range(1 << 30)}
+LENGTHS = {"short": range(200), "long": range(600, 1 << 30), "mixed": range(1 << 30), "feed": range(1 << 30)}
 
 
 def main(kind: str, count: int) -> None:
     names = [f"{path.parent.name}/{path.name.split('.')[0]}" for path in sorted(data_path("corpora").glob("*/*.gz"))]
-    records = [
-        r for name in names if not name.endswith(FOREIGN) for r in corpus(name) if len(r["text"]) in LENGTHS[kind]
-    ]
+    names = [name for name in names if kind == "feed" or not name.endswith(FOREIGN)]
+    records = [record for name in names for record in corpus(name) if len(record["text"]) in LENGTHS[kind]]
     chance = random.Random(0)
     chance.shuffle(records)
     for number, record in enumerate(islice(cycle(records), count)):

@@ -43,16 +43,20 @@ def sklearn_predict(records: Records, model: str) -> Records:
     return scored(records, joblib.load(model).decision_function([record["text"] for record in records]))
 
 
-def api_label(records: Records) -> Records:
+def api(records: Records, name: str, *outputs: str) -> Records:
+    """Any function of polcli that takes reviews first."""
     import polcli
 
-    return polcli.label(records).records
+    result = getattr(polcli, name)(records, *outputs)
+    result = getattr(result, "records", result)
+    return result if isinstance(result, list) else [result]
 
 
-def api_score(records: Records) -> Records:
+def api_estimator(records: Records) -> Records:
     import polcli
 
-    return polcli.score(records)
+    texts = [record["text"] for record in records]
+    return scored(records, polcli.Labeller().fit(texts).predict_proba(texts)[:, 1].tolist())
 
 
 def api_predict(records: Records, model: str) -> Records:

@@ -11,6 +11,7 @@ from benchmarks.tables import make_named, table
 from benchmarks.timing import INPUTS, PIPE, SCRIPT, best, run, scratch
 
 SIZES = (1, 1000, 25_000, 250_000)
+API_SIZES = (1000, 50_000)
 TURNS = 5
 IMDB_RECORDS = 24_904
 
@@ -155,13 +156,39 @@ def _by_size(kind: str) -> None:
             "`pol-nightly`": "mkdir {0}.in && cp {0} {0}.in && pol-nightly {0}.in {0}.state",
             "`pol-graph`": "pol-graph {0}",
             "`pol-ppr`": "pol-ppr {0}",
-            "`polcli.score`": f"{SCRIPT} api_score {{0}}",
+            "`polcli.score`": f"{SCRIPT} api {{0}} score",
             "`polcli.predict`": f"{SCRIPT} api_predict {{0}} {model}",
             "`polcli.predict`, a frame": f"{SCRIPT} api_frame {{0}} {model}",
-            "`polcli.label`": f"{SCRIPT} api_label {{0}}",
+            "`polcli.label`": f"{SCRIPT} api {{0}} label",
         }
         rows = ([name, *(run(command.format(folder / str(n))) for n in SIZES)] for name, command in commands.items())
         table(f"{kind.capitalize()} reviews, one core", ["records", *(f"{size:,}" for size in SIZES)], rows)
+
+
+def api() -> None:
+    """Each function beside its command, on reviews of every length in many languages."""
+    with scratch() as folder:
+        at = f"cd {folder} &&"
+        run(f"{INPUTS} feed {API_SIZES[-1]} > {folder}/all")
+        for size in API_SIZES:
+            run(f"{at} head -{size} all > {size} && pol-label {size} > {size}.labelled")
+        # Each function's command, and what follows the name of the input.
+        calls = {name: (f"pol-{name}", "") for name in ("tag", "split", "score", "ppr", "graph", "label", "aspects")}
+        calls |= {
+            name: (f"pol-{name}", ".labelled") for name in ("rank", "select", "train", "explain", "audit", "report")
+        }
+        calls |= {"evaluate": ("pol-eval", ".labelled"), "export": ("pol-export", ".labelled")}
+
+        def row(name: str, command: str, suffix: str) -> list[Any]:
+            output = f"{folder}/out.csv" * (name == "export")
+            scripts = (f"{command} {folder}/{{}}{suffix}", f"{SCRIPT} api {folder}/{{}}{suffix} {name} {output}")
+            return [f"`{name}`", *(run(script.format(size)) for size in API_SIZES for script in scripts)]
+
+        rows = [row(name, *call) for name, call in calls.items()]
+        costs = (cost for size in API_SIZES for cost in ("", run(f"{SCRIPT} api_estimator {folder}/{size}")))
+        rows.append(["`Labeller`, to fit and predict", *costs])
+        header = ["", *(f"{way}, {size:,}" for size in API_SIZES for way in ("command", "function"))]
+        table("A feed in many languages, one core", header, rows)
 
 
 def short() -> None:
@@ -173,4 +200,4 @@ def long() -> None:
 
 
 if __name__ == "__main__":
-    make_named([fasttext, headline, aspects, jobs, short, long])
+    make_named([fasttext, headline, aspects, jobs, api, short, long])

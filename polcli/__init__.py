@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from polcli.learn.model import Model
     from polcli.settings import Switches
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Imported",
     "InputError",

@@ -3,6 +3,7 @@
 import re
 import shutil
 import sys
+from itertools import pairwise
 
 import pytest
 from shell import BIN, REVIEWS, ROOT, run
@@ -18,9 +19,13 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FLAG = re.compile(r"(?<![\w-])--[a-z][a-z-]+")
 
 
-def without_figures(text):
-    """The last digits may differ from one processor to another."""
-    return re.sub(r"-?\d[\d.,]*", "0", text)
+NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+
+
+def close_to(shown):
+    """Counts are exact. The last digits of a fraction may differ from one processor to another."""
+    decimals = len(shown.partition(".")[2])
+    return pytest.approx(float(shown), rel=0, abs=1.5 * 10 ** -min(decimals, 3) if decimals else 0)
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if "```console" in p.read_text()], ids=lambda page: page.name)
@@ -28,7 +33,9 @@ def test_the_shell_examples_print_what_the_page_shows(page):
     text = page.read_text()
     if "| jq " in "".join(re.findall(r"^\$ .*", text, re.MULTILINE)) and not shutil.which("jq"):
         pytest.skip("needs jq")
-    assert without_figures(with_real_output(text)) == without_figures(text), f"python -m tools.doc_examples {page}"
+    real, remedy = with_real_output(text), f"python -m tools.doc_examples {page}"
+    assert NUMBER.sub("0", real) == NUMBER.sub("0", text), remedy
+    assert list(map(float, NUMBER.findall(real))) == list(map(close_to, NUMBER.findall(text))), remedy
 
 
 def test_the_python_examples_run(tmp_path):
@@ -49,6 +56,15 @@ def test_a_man_page_and_help_name_the_same_flags(page):
     assert set(FLAG.findall(re.sub(r"-\n +", "-", shown))) == set(FLAG.findall(page.read_text().replace("\\-", "-")))
     assert not re.search(r"<(list|str|Path)", shown)
     assert page.stem in (ROOT / "man" / "polcli.7").read_text().replace("\\-", "-")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_table_follows_a_sentence(page):
+    blocks = page.read_text().split("\n\n")
+    bare = [
+        table for before, table in pairwise(blocks) if table[0] == "|" and before.startswith(("#", "|", "```", "    "))
+    ]
+    assert [table.partition("\n")[0] for table in bare] == []
 
 
 def test_the_lexicon_page_lists_every_role_and_rule():

@@ -1,4 +1,4 @@
-"""What release 0.1.0 stored still opens, and scores as it did. tools/make_goldens.py made the files."""
+"""What each release stored still opens, and scores as it did. tools/make_goldens.py made the files."""
 
 import tarfile
 from dataclasses import replace
@@ -14,12 +14,20 @@ MODELS = ["crossfit", "three-way-own-lexicon", "svm", "maxent", "spanish"]
 TOLERANCE = 1e-4
 
 
-@pytest.fixture(scope="module")
-def released(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("released")
-    with tarfile.open(DATA / "release-0.1.0.tar.xz") as archive:
+def unpacked(version, folder):
+    with tarfile.open(DATA / f"release-{version}.tar.xz") as archive:
         archive.extractall(folder, filter="data")
     return folder
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    return unpacked("0.1.0", tmp_path_factory.mktemp("released"))
+
+
+@pytest.fixture(scope="module")
+def second(tmp_path_factory):
+    return unpacked("0.2.0", tmp_path_factory.mktemp("second"))
 
 
 def recorded(folder, name):
@@ -88,13 +96,35 @@ def test_a_state_folder_is_migrated_whole(released):
 
 
 def test_migration_keeps_what_left_the_inbox_and_drops_what_was_counted_twice(tmp_path):
-    with tarfile.open(DATA / "release-0.1.0.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
-    (records,) = map(read_jsonl, labelled(tmp_path).values())
+    (records,) = map(read_jsonl, labelled(unpacked("0.1.0", tmp_path)).values())
     twice = "for part in reviews labelled; do head -30 state/$part/first* > state/$part/again.csv.1-2.jsonl; done"
     broken = """echo '{"text": ["a"]}' > state/reviews/bad.json.3-4.jsonl"""
     run(f"{twice}; {broken}; rm inbox/*; pol-nightly inbox state", cwd=tmp_path).assert_fails(0, "bad.json")
     assert read_jsonl(b"".join(labelled(tmp_path).values())) == records
+
+
+@pytest.mark.parametrize("name", [*MODELS, "mixed"])
+def test_a_model_of_format_2_scores_as_it_did(second, name):
+    assert largest_change(second, name, polcli.load_model(second / f"{name}.model")) < TOLERANCE
+
+
+def test_a_model_of_format_2_keeps_its_languages_and_topics(second):
+    def mentions(records):
+        return [[(item["term"], item["topic"], item["label"]) for item in r["pol_aspects"]] for r in records]
+
+    model, before = polcli.load_model(second / "mixed.model"), read_jsonl((second / "aspects.jsonl").read_bytes())
+    assert len(model.submodels) == 7 and len(model["fr"].shared.hashes)
+    before = [record for record in before if model[record["pol_lang"]].has_learned]
+    assert mentions(polcli.aspects([record["text"] for record in before], model=model)) == mentions(before)
+    assert sum(map(len, mentions(before))) > 20
+
+
+def test_a_state_folder_of_format_2_goes_on(second):
+    before = labelled(second)
+    (second / "inbox" / "second.jsonl").write_bytes(b"".join(REVIEWS.read_bytes().splitlines(keepends=True)[-50:]))
+    assert polcli.nightly(second / "inbox", second / "state") == []
+    assert before.items() < labelled(second).items()
+    assert sum(len(read_jsonl(data)) for data in labelled(second).values()) == 150
 
 
 def test_its_outputs_may_be_replaced(released):
