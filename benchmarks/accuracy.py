@@ -3,6 +3,7 @@
 No label-free run sees any field but id and text.
 """
 
+import warnings
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -197,6 +198,7 @@ def sentences() -> None:
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", polcli.PolcliWarning)  # several tables give a model unlike reviews on purpose
     own = [headline, parts, skewed, ratios, small, transfer, sentences, model_written, tagger]
     make_named(
         [

@@ -35,6 +35,9 @@ CASES = {
         "Non è affatto comodo.": "negative",
         "Bello ma fragile.": "negative",
         "Arrivato senza problemi.": "positive",
+        "Non avrei potuto fare acquisto migliore.": "positive",
+        "Non potevo fare scelta migliore.": "positive",
+        "Ho abbandonato il libro a pagina cinquanta.": "negative",
         "È di colore blu.": None,
     },
     "nl": {
@@ -42,6 +45,10 @@ CASES = {
         "Het boek is niet spannend.": "negative",
         "Het viel erg tegen.": "negative",
         "Geen problemen.": "positive",
+        "Ik heb wel eens betere boeken gelezen.": "negative",
+        "Ik zou hem niet nog een keer kopen.": "negative",
+        "De pan bakt aan.": "negative",
+        "De pan bakt niet aan.": "positive",
         "Het pakket kwam op dinsdag.": None,
     },
     "pt": {

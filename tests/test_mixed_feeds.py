@@ -83,6 +83,22 @@ def test_a_language_that_is_not_offered_has_no_label_and_is_named(labelled):
     assert column(polcli.aspects(texts), "pol_aspects") == [[]] * len(texts)
 
 
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("Nie jest to dobry produkt.", "pl"),
+        ("Nie polecam, to jest totalny bubel.", "pl"),
+        ("Świetny produkt, polecam wszystkim.", "pl"),
+        ("Купил Samsung Galaxy Pro, сломался.", "ru"),
+        ("iPhone Pro Maxに使えません。", "ja"),
+        ("Great Škoda, we love it", "en"),
+        ("𝐕𝐞𝐫𝐲 𝐠𝐨𝐨𝐝 app", "en"),
+    ],
+)
+def test_a_few_familiar_words_or_strange_letters_do_not_decide(reviews, text, code):
+    assert polcli.tag([*reviews[:30], *SENTENCES.values(), text])[-1]["pol_lang"] == code
+
+
 def test_cron_hears_of_a_collection_that_cannot_be_read():
     result = run("pol-label --quiet", [NOT_OFFERED["pl"]] * 30 + ["Super"])
     result.assert_fails(0, "no rules for 31 in Polish")
@@ -157,6 +173,7 @@ def test_titles_names_and_markup_do_not_mislead(text, code):
 def test_a_given_language_wins_and_a_note_beats_detection():
     records = [{"text": SENTENCES["de"], "pol_lang": "FR-ca"}, {"text": SENTENCES["de"]}]
     assert column(polcli.score(records, lang="auto"), "pol_hits") == [0, polcli.score(records[1])[0]["pol_hits"]]
+    assert column(polcli.score(records), "pol_lang") == ["fr", "de"]
     assert column(polcli.score(records, lang="es"), "pol_lang") == ["es", "es"]
     run("pol-score", [{"text": "Fine", "pol_lang": "klingon"}]).assert_fails(1, ":1:", "klingon")
 
@@ -201,8 +218,9 @@ def test_a_topic_is_the_same_in_every_language(tmp_path):
         return {r["pol_lang"]: [(item["topic"], item["label"]) for item in r["pol_aspects"]] for r in records}
 
     assert topics() == {code: [("delivery", "negative"), ("packaging", "negative")] for code in SENTENCES}
-    (tmp_path / "own.tsv").write_text("delivery\tlogistics\nshipping\tlogistics\n")
-    assert {own[0][0] for own in topics(topics=tmp_path / "own.tsv").values()} == {"logistics"}
+    for seed in ("delivery", "levering"):
+        (tmp_path / "own.tsv").write_text(f"{seed}\tlogistics\n")
+        assert {own[0][0] for own in topics(topics=tmp_path / "own.tsv").values()} == {"logistics"}
 
 
 @pytest.mark.parametrize("before", ["", "pol-aspects |"])

@@ -41,8 +41,10 @@ class Finders:
         learned = [lang for lang, own in model.submodels.items() if own.has_learned] or list(model.submodels)[:1]
         if seed_file:
             seeds = read_topics(seed_file, language(next(iter(learned), DEFAULT_LANGUAGE)))
-            for lang in dict.fromkeys([*learned, DEFAULT_LANGUAGE]):
-                renamed = make(lang).topics.renamed
+            # The seeds may be in any language of the collection. The first that knows a topic's seeds decides.
+            for lang in dict.fromkeys([*learned, DEFAULT_LANGUAGE, *model.submodels]):
+                if unclaimed := {seed.topic for seed in seeds if seed.topic} - set(renamed.values()):
+                    renamed = {old: new for old, new in make(lang).topics.renamed.items() if new in unclaimed} | renamed
         finders = cls(make)
         for lang in learned:
             finders[lang].topics.matcher  # noqa: B018 (made now, and not once in each worker)

@@ -30,18 +30,20 @@ FEWEST_TO_LEARN_FROM = 50
 
 @dataclass
 class Lesson:
+    places: Ints  # of the language's records in the collection
     model: Submodel
     own_model: Submodel  # for the rest of this collection, whose share of positives it may count on
-    scores: Floats  # for each record of the language; NaN for those outside the sample, which the model must read
+    scores: Floats  # for each of those; NaN for those outside the sample, which the model must read
     signals: Signals
     texts: int  # how many distinct ones it learned from, or else how many had a score
     teaching: Teaching = field(default_factory=Teaching)
 
 
-def by_rules(signals: Signals, lang: str, lexicons: Lexicons) -> Lesson:
+def by_rules(signals: Signals, records: OneLanguage, lexicons: Lexicons) -> Lesson:
     """For a language with too few records: the labels are the scorer's."""
-    model = Submodel.of_rules(lang, lexicons.matcher(lang))
-    return Lesson(model, model, scorer_alone(signals, 0, constants_for(lang)).scores, signals, len(signals.sizes))
+    model = Submodel.of_rules(records.lang, lexicons.matcher(records.lang))
+    scores = scorer_alone(signals, 0, constants_for(records.lang)).scores
+    return Lesson(records.places, model, model, scores, signals, len(signals.sizes))
 
 
 def by_selection(signals: Signals, records: OneLanguage, surveyor: Surveyor, selection: Selection, say: Say) -> Lesson:
@@ -49,7 +51,7 @@ def by_selection(signals: Signals, records: OneLanguage, surveyor: Surveyor, sel
 
     sample, pool, fit = fit_on_selection(signals, records, surveyor, selection, say)
     model = _submodel(records.lang, pool, fit, pool.is_word, surveyor.settings)
-    return Lesson(model, model, _spread(fit.scores, sample, len(signals.sizes)), signals, len(sample))
+    return Lesson(records.places, model, model, _spread(fit.scores, sample, len(signals.sizes)), signals, len(sample))
 
 
 def by_crossfit(signals: Signals, records: OneLanguage, surveyor: Surveyor, say: Say) -> Lesson:
@@ -66,9 +68,8 @@ def by_crossfit(signals: Signals, records: OneLanguage, surveyor: Surveyor, say:
     is_restrained = learns and fit.praise > 0
     model = own_model.restrained(float((fit.scores[sources.known] > 0).mean())) if is_restrained else own_model
     scores = _spread(fit.scores, found.sample, len(signals.sizes))[found.texts.first_copies]
-    return Lesson(
-        model, own_model, scores, signals, int(sources.known.sum()) if learns else found.opinions, fit.teaching
-    )
+    texts = int(sources.known.sum()) if learns else found.opinions
+    return Lesson(records.places, model, own_model, scores, signals, texts, fit.teaching)
 
 
 def _submodel(lang: str, pool: Pool, fit: Fit, is_word: Bools, settings: Training) -> Submodel:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from polcli.arrays import Floats, Ints
+from polcli.arrays import Floats
 from polcli.learn.corpus import Collection, Corpus, OneLanguage
 from polcli.learn.fit import TooFewError
 from polcli.learn.lesson import FEWEST_TO_LEARN_FROM, Lesson, by_crossfit, by_rules, by_selection
@@ -32,7 +32,7 @@ class Trained:
     model: Model
     own_model: Model  # for the rest of this collection, whose share of positives it may count on
     scores: Floats  # for each record of the collection; NaN for those outside the sample, which the model must read
-    lessons: dict[str, tuple[Ints, Lesson]]  # for each language, with the places of its records
+    lessons: dict[str, Lesson]  # by language
     keeps_tokens: bool
 
     @property
@@ -95,9 +95,9 @@ class Trainer:
 
     def learn_and_score(self, signals: Signals, corpus: Corpus) -> Trained:
         trained = self.learn(signals, corpus)
-        for lang, (places, lesson) in trained.lessons.items():
-            for unseen, digest in corpus.digests(places[np.isnan(lesson.scores)], lang):
-                own = lesson.signals.at(np.searchsorted(places, unseen))
+        for lang, lesson in trained.lessons.items():
+            for unseen, digest in corpus.digests(lesson.places[np.isnan(lesson.scores)], lang):
+                own = lesson.signals.at(np.searchsorted(lesson.places, unseen))
                 scores = lesson.own_model.score(digest.words, own.tally)
                 trained.scores[unseen] = lesson.teaching.added(scores, own.teacher)
         return trained
@@ -107,26 +107,25 @@ class Trainer:
             signals = replace(signals, share=self._ratio.given_share(signals.ranking))
         places = signals.places_by_language()
         languages = [OneLanguage(collection, *each) for each in places.items() if each[0] != UNKNOWN_LANGUAGE]
-        shares = self._shares(signals, languages)
-        # In a language that we don't offer, only a teacher's word counts.
-        scores, sizes, lessons = np.nan_to_num(signals.teacher), signals.sizes.copy(), dict[str, tuple[Ints, Lesson]]()
-        for records, share in zip(languages, shares, strict=True):
-            lesson = self._lesson(replace(signals, share=share), records, not lessons, self._say)
-            lessons[records.lang] = records.places, lesson
-            scores[records.places], sizes[records.places] = lesson.scores, lesson.signals.sizes
-        self._tell(
-            {lang: lesson for lang, (_, lesson) in lessons.items()}, _estimates(scores, replace(signals, sizes=sizes))
-        )
+        lessons = {
+            records.lang: self._lesson(replace(signals, share=share), records, records is languages[0], self._say)
+            for records, share in zip(languages, self._shares(signals, languages), strict=True)
+        }
+        # In a language that we don't offer, only a teacher's reading counts.
+        scores, sizes = np.nan_to_num(signals.teacher), signals.sizes.copy()
+        for lesson in lessons.values():
+            scores[lesson.places], sizes[lesson.places] = lesson.scores, lesson.signals.sizes
+        self._tell(lessons, _estimates(scores, replace(signals, sizes=sizes)))
         band = (-FITTED.mixed_below, FITTED.mixed_above) if self.settings.three_way else None
         counts = {lang: len(own) for lang, own in places.items()}
-        model = Model({lang: lesson.model for lang, (_, lesson) in lessons.items()}, counts, band, signals.text_fields)
-        own_model = replace(model, submodels={lang: lesson.own_model for lang, (_, lesson) in lessons.items()})
+        model = Model({lang: lesson.model for lang, lesson in lessons.items()}, counts, band, signals.text_fields)
+        own_model = replace(model, submodels={lang: lesson.own_model for lang, lesson in lessons.items()})
         return Trained(model, own_model, scores, lessons, self.settings.keep_tokens)
 
     def _lesson(self, signals: Signals, records: OneLanguage, is_commonest: bool, say: Say) -> Lesson:
         own = signals.at(records.places)
         if len(records.places) < FEWEST_TO_LEARN_FROM and not is_commonest:
-            return by_rules(own, records.lang, self.surveyor.lexicons)
+            return by_rules(own, records, self.surveyor.lexicons)
         if self.settings.method == Method.CROSSFIT:
             return by_crossfit(own, records, self.surveyor, say)
         try:
@@ -134,7 +133,7 @@ class Trainer:
         except TooFewError:
             if is_commonest:
                 raise
-            return by_rules(own, records.lang, self.surveyor.lexicons)
+            return by_rules(own, records, self.surveyor.lexicons)
 
     def _shares(self, signals: Signals, languages: list[OneLanguage]) -> list[float | None]:
         """A given share is the whole collection's. Each language's is what one threshold for them all would give it."""

@@ -8,15 +8,18 @@ import numpy as np
 from polcli.arrays import Bools, Floats, Ints
 from polcli.records.fields import DEFAULT_LANGUAGE
 from polcli.text.letters import leaders
-from polcli.text.other_languages import in_latin_script, in_other_script
+from polcli.text.other_languages import CHARACTERS_READ, in_latin_script, in_other_script
 from polcli.text.word_lists import word_lists
 
 _GLANCED_WORDS, _READ_WORDS = 6, 48
-_CLEAR_LEAD = 120  # in points, as are the next three
-_FAMILIAR = 28  # for each word. Text in a language that we offer has about 45, and in most others under 20
-_STRANGE, _ALIEN = 18, 12
-# For the detector to be believed. In fewer words it takes Dutch for Afrikaans, and Spanish for Galician.
-_FEWEST_WORDS, _FEWEST_IF_ALIEN, _FEWEST_LETTERS = 8, 3, 16
+_CLEAR_LEAD, _FAIR_LEAD = 120, 80  # in points
+_FAMILIAR, _STRANGE = (
+    28,
+    18,
+)  # points for each word. Text in a language that we offer has about 45, most others under 20
+_FEWEST_WORDS, _FEWEST_LETTERS = 3, 16  # for the detector to be asked
+# In fewer words than this it takes Dutch for Afrikaans, and Spanish for Galician or Catalan.
+_NEIGHBOURS, _FEWEST_FOR_A_NEIGHBOUR = ("af", "ca", "gl"), 8
 _LONGEST_MUTE = 3  # characters: "N/A" says nothing of its collection
 _POINTS_PER_NAT = 10
 _LEAST_SHARE = 0.001  # so one word is never enough to leave a collection that is all in one language, and two may be
@@ -81,19 +84,26 @@ def _studied(texts: list[str]) -> tuple[Ints, Bools, dict[int, str]]:
     likeliest, leads, best = leaders(points, np.zeros(len(lists.codes)))
     sizes = np.fromiter(map(len, texts), dtype=np.intp, count=len(texts))
     is_placed = (best >= _STRANGE * words) & (sizes > _LONGEST_MUTE)
-    is_doubtful = (best < _FAMILIAR * words) & (leads < _STRANGE * words)
-    fewest_words = np.where(best < _ALIEN * words, _FEWEST_IF_ALIEN, _FEWEST_WORDS)
-    is_long_enough = (sizes >= _FEWEST_LETTERS) & (words >= fewest_words)
+    is_unfamiliar = best < _FAMILIAR * words
+    is_plain = np.fromiter(map(str.isascii, texts), dtype=bool, count=len(texts))
+    is_asked = np.where(is_plain, is_unfamiliar & (words >= _FEWEST_WORDS) & (sizes >= _FEWEST_LETTERS), words > 0)
     others: dict[int, str] = {}
-    for row, is_long in zip(np.flatnonzero(is_doubtful).tolist(), is_long_enough[is_doubtful].tolist(), strict=True):
-        if (
-            code := in_other_script(texts[row]) or (is_long and in_latin_script(texts[row]))
-        ) and code not in lists.codes:
+    for row in np.flatnonzero(is_asked & (is_unfamiliar | (leads < _FAIR_LEAD))).tolist():
+        code = _detected(texts[row], int(words[row]), bool(is_unfamiliar[row]))
+        if code and code not in lists.codes and (code not in _NEIGHBOURS or words[row] >= _FEWEST_FOR_A_NEIGHBOUR):
             others[row], is_placed[row] = code, False
-        elif code and code == lists.codes[likeliest[row]]:
+        elif code == lists.codes[likeliest[row]]:
             is_placed[row] = True
-    points[~is_placed & (words > _FEWEST_IF_ALIEN)] //= 4  # or chance would add up in a text of no known language
+    points[~is_placed & (words > _FEWEST_WORDS)] //= 4  # or chance would add up in a text of no known language
     return points, is_placed, others
+
+
+def _detected(text: str, words: int, is_unfamiliar: bool) -> str | None:
+    """A letter that our languages lack is reason enough to take the detector's guess."""
+    if not text.isascii() and word_lists().strange_letter.search(text, 0, CHARACTERS_READ):
+        return in_other_script(text) or (in_latin_script(text, guesses=True) if words > 1 else None)
+    is_enough = words >= _FEWEST_WORDS and len(text) >= _FEWEST_LETTERS
+    return in_latin_script(text, guesses=False) if is_unfamiliar and is_enough else None
 
 
 def _head_starts(counts: Floats) -> Floats:

@@ -31,5 +31,5 @@ def counted(counts: Counter[str]) -> str:
 def language_notes(counts: Counter[str]) -> list[str]:
     """For the summary. One that is all in English needs none."""
     offered, others = split_by_offer(counts)
-    notes = [counted(offered)] * (bool(offered) and set(offered) != {DEFAULT_LANGUAGE})
+    notes = [f"read {counted(offered)}"] * (bool(offered) and set(offered) != {DEFAULT_LANGUAGE})
     return notes + [f"no rules for {counted(others)}"] * bool(others)

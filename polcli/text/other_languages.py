@@ -8,7 +8,7 @@ import pycld2
 
 from polcli.records.fields import UNKNOWN_LANGUAGE
 
-_CHARACTERS_READ = 600
+CHARACTERS_READ = 600
 _LEAST_PERCENT = 70
 _NOT_TEXT = re.compile(r"[@<&]\S+|\S+://\S+")
 _LATIN_LETTERS = re.compile("[A-Za-z\xc0-\u036f\u1e00-\u1eff]+")
@@ -22,20 +22,24 @@ _OUR_CODES = {"iw": "he", "jw": "jv", "nn": "no", "un": UNKNOWN_LANGUAGE, "xx": 
 
 
 def in_other_script(text: str) -> str | None:
-    """None unless most of its letters are of another script than the Latin."""
-    if text.isascii() or not _OTHER_LETTERS.search(text, 0, _CHARACTERS_READ):
+    """None unless a quarter of its letters are of another script than the Latin, in which names of products stay."""
+    if not _OTHER_LETTERS.search(text, 0, CHARACTERS_READ):
         return None
-    text = normalize("NFKC", text[:_CHARACTERS_READ])  # bold and wide letters are Latin
-    if len("".join(_OTHER_LETTERS.findall(text))) <= len("".join(_LATIN_LETTERS.findall(text))):
+    text = normalize("NFKC", text[:CHARACTERS_READ])  # bold and wide letters are Latin
+    if 3 * len("".join(_OTHER_LETTERS.findall(text))) < len("".join(_LATIN_LETTERS.findall(text))):
         return None
     return _code(pycld2.detect(_printable(_LATIN_LETTERS.sub("", text)), isPlainText=True, bestEffort=True)[2][0][1])
 
 
-def in_latin_script(text: str) -> str | None:
-    """None if the detector is not sure."""
-    text = _printable(_NOT_TEXT.sub("", text[:_CHARACTERS_READ]))
-    is_reliable, _, ((_, code, percent, _), *_) = pycld2.detect(text, isPlainText=True)
-    return _code(code) if is_reliable and percent >= _LEAST_PERCENT and _LIKELY.fullmatch(_code(code)) else None
+def in_latin_script(text: str, guesses: bool) -> str | None:
+    """None if the detector is not sure, unless it `guesses`."""
+    text = _printable(_NOT_TEXT.sub("", text[:CHARACTERS_READ]))
+    is_reliable, _, ((_, code, percent, _), *_) = pycld2.detect(text, isPlainText=True, bestEffort=guesses)
+    return (
+        _code(code)
+        if (is_reliable or guesses) and percent >= _LEAST_PERCENT and _LIKELY.fullmatch(_code(code))
+        else None
+    )
 
 
 def _printable(text: str) -> str:

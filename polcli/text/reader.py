@@ -42,7 +42,7 @@ def languages_of(block: Block, source: TextSource, identifier: Identifier | None
 
 
 def _noted(block: Block) -> list[str]:
-    """Empty where there is none. "de-AT" and "DE" are German."""
+    """Empty where there is none. "de-AT" and "DE" become "de"."""
     values = [value if type(value) is str else "" if is_missing(value) else str(value) for value in block.values(LANG)]
     codes = {}
     for value in set(values):
@@ -53,7 +53,10 @@ def _noted(block: Block) -> list[str]:
             raise block.error(
                 values.index(value), f'"{LANG}" is {shown(value)}, which is no code of a language. {remedy}'
             )
-    return [codes[value] for value in values]
+    noted = [codes[value] for value in values]
+    if any(code != value for value, code in codes.items()):
+        block.write(LANG, noted)
+    return noted
 
 
 def by_language(block: Block, source: TextSource) -> Iterator[tuple[str, list[int], Block]]:

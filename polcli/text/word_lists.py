@@ -1,7 +1,7 @@
 """How much a text's words speak for each language that we offer. All that is known comes from its folder."""
 
 import re
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
@@ -46,6 +46,15 @@ class WordLists:
             uses[column] += np.bincount(words.affixes.ravel(), minlength=1 << AFFIX_BITS)
         of_words[loanwords] = _LOANWORD_POINTS
         self._table = np.ascontiguousarray(np.vstack([_affix_points(uses), of_words]))
+
+    @cached_property
+    def strange_letter(self) -> re.Pattern[str]:
+        """One that none of the languages writes, such as ł."""
+        paths = (path for code in self.codes for files in _POINTS for path in lexicon_folder(code).glob(files))
+        letters = {
+            char for path in paths for char in re.findall(r"[^\W\x00-\x7f]", path.read_text(encoding="utf-8-sig"))
+        }
+        return re.compile(rf"(?i)[^\W\x00-\xbf{''.join(letters)}]")
 
     def points(self, texts: list[str], most_words: int, from_middle: bool = False) -> Points:
         """A word that no language lists counts by its first and last letters."""
