@@ -89,7 +89,7 @@ def survey_again(shard: Shard, places: Ints, surveyor: Surveyor) -> list[Measure
 def _sampled(shard: Shard, places: Ints, text: TextSource) -> Iterator[Block]:
     for first, block in _numbered(shard, text):
         if len(wanted := places_within(places, first, len(block))):
-            yield block.subset((wanted - first).tolist())
+            yield block.subset(wanted - first)
 
 
 def fetch_digests(shard: Shard, places: Ints, surveyor: Surveyor, lang: str) -> list[Digest]:
@@ -108,7 +108,7 @@ def label(shard: Shard, scores: Floats, saved: bytes, text: TextSource) -> Writt
         for first, block in _numbered(shard, text):
             own = scores[first : first + len(block)].copy()
             unseen = np.flatnonzero(np.isnan(own))
-            for lang, places, part in by_language(block.subset(unseen.tolist()), text):
+            for lang, places, part in by_language(block.subset(unseen), text):
                 own[unseen[places]] = model[lang].read(read_batch(part, text, model[lang].tokenizers[lang])).scores
             write_predictions(block, own, model)
             yield block

@@ -32,11 +32,11 @@ def predict_block(
     scores, usages, evidence = np.zeros(len(block)), [], []
     for lang, places, part in by_language(block, source):
         if lang == UNKNOWN_LANGUAGE:
-            evidence.append((part, [list[dict[str, Any]]() for _ in places]))
+            evidence.append((part, [list[dict[str, Any]]() for _ in range(len(part))]))
             continue
         batch = read_batch(part, source, model[lang].tokenizers[lang])
         reading = model[lang].read(batch)
-        scores[slice(None) if part is block else places] = reading.scores
+        scores[places] = reading.scores
         usages.append(Usage.of(lang, reading))
         if explain:
             evidence.append(
@@ -55,6 +55,7 @@ def write_predictions(block: Block, scores: Floats, model: Model, keep_tokens: b
         low, high = model.mixed_band
         for index in np.flatnonzero((low < scores) & (scores < high) & (scores != 0)).tolist():
             labels[index] = MIXED
-    write_scores(block, scores, np.abs(scores), labels, DERIVED_FROM_SCORE | (set() if keep_tokens else {TOKENS, TAGS}))
-    block.write(PROB, or_null(np.where(scores == 0, np.nan, probability(scores))))
+    stale = DERIVED_FROM_SCORE | (set() if keep_tokens else {TOKENS, TAGS})
+    chances = or_null(np.where(scores == 0, np.nan, probability(scores)))
+    write_scores(block, scores, np.abs(scores), labels, stale, {PROB: chances})
     keep_verdicts(block)

@@ -72,8 +72,7 @@ class Surveyor:
         sizes, hashes, signed = np.zeros(len(block), np.int32), np.zeros(len(block), np.uint64), np.zeros(len(block))
         parts = list(by_language(block, self.source))
         languages = np.empty(len(block), dtype=np.array([code for code, _, _ in parts]).dtype)
-        for code, indices, part in parts:
-            places = np.arange(len(block)) if part is block else np.array(indices)
+        for code, places, part in parts:
             languages[places] = code
             batch = self.batch(part, code)
             hits = self.hits(batch)

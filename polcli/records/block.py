@@ -11,7 +11,7 @@ import cython
 import msgspec
 import numpy as np
 
-from polcli.arrays import Floats
+from polcli.arrays import Floats, Ints
 from polcli.errors import InputError
 from polcli.records.fields import PREFIX
 
@@ -76,14 +76,15 @@ class Block:
     def error(self, index: int, cause: str) -> RecordError:
         return RecordError(f"{self.source}:{self.lines[index]}: {cause}", self.lines[index])
 
-    def subset(self, indices: Sequence[int]) -> "Block":
+    def subset(self, indices: Sequence[int] | Ints) -> "Block":
         """The same record objects, not copies."""
+        places = np.array(indices, dtype=np.intp)
         return Block(
-            _at(self.records, indices),
+            _at(self.records, places),
             self.source,
-            _at(self.lines, indices),
-            self.texts and _at(self.texts, indices),
-            self.languages and _at(self.languages, indices),
+            (places + self.lines.start).tolist() if isinstance(self.lines, range) else _at(self.lines, places),
+            self.texts and _at(self.texts, places),
+            self.languages and _at(self.languages, places),
         )
 
     def has(self, field: str) -> bool:
@@ -95,7 +96,11 @@ class Block:
         return False
 
     def values(self, field: str) -> list[Any]:
-        return [decoded(record.get(field)) for record in self.records]
+        found: list[Any] = []
+        record: dict[str, Any]
+        for record in self.records:
+            found.append(decoded(record.get(field)))
+        return found
 
     def numbers(self, field: str) -> Floats:
         """NaN where the field is null or missing."""
@@ -111,24 +116,39 @@ class Block:
                 raise self.error(index, f'no "{field}" field (found: {field_names(record)}). {remedy}')
 
     def write(self, field: str, values: Iterable[Any]) -> None:
-        record: dict[str, Any]
-        listed = list(values)
-        if len(listed) != len(self.records):
-            raise ValueError(f"{len(listed)} values for {len(self.records)} records")
-        for index, record in enumerate(self.records):
-            record[field] = listed[index]
+        self.update({field: list(values)})
 
     def drop(self, fields: frozenset[str]) -> None:
-        record: dict[str, Any]
-        for record in self.records:
-            if not fields.isdisjoint(record):
-                for field in fields:
+        self.update({}, fields)
+
+    def update(self, columns: dict[str, list[Any]], dropped: frozenset[str] = frozenset()) -> None:
+        """In one pass, since a block's records don't fit in the processor's cache."""
+        if {len(values) for values in columns.values()} - {len(self)}:
+            raise ValueError(f"a column does not have {len(self)} values")
+        fields, lists = list(columns), list(columns.values())
+        records: list[Record] = self.records
+        for index in range(len(records)):
+            record: dict[str, Any] = records[index]
+            if dropped and _has_any(record, dropped):
+                for field in dropped:
                     record.pop(field, None)
+            for number in range(len(fields)):
+                column: list[Any] = lists[number]
+                record[fields[number]] = column[index]
 
 
-def _at(values: Sequence[Any], indices: Sequence[int]) -> list[Any]:
+@cython.cfunc
+def _has_any(record: dict[str, Any], fields: frozenset[str]) -> cython.bint:
+    for field in record:  # noqa: SIM110 (compiled, a loop is faster)
+        if field in fields:
+            return True
+    return False
+
+
+def _at(values: Sequence[Any], places: Ints) -> list[Any]:
     listed: list[Any] = values if type(values) is list else list(values)
-    return [listed[cython.cast(cython.Py_ssize_t, index)] for index in indices]
+    indices: cython.Py_ssize_t[::1] = places.data
+    return [listed[indices[number]] for number in range(len(indices))]
 
 
 def shown(value: Any, most: int = 40) -> str:

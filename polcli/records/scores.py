@@ -36,7 +36,10 @@ def labels_of(signs: Floats) -> list[str | None]:
 
 
 def or_null(values: Floats) -> list[float | None]:
-    return [None if value != value else value for value in rounded(values).tolist()]
+    listed: list[float | None] = rounded(values).tolist()
+    for index in np.flatnonzero(np.isnan(values)).tolist():
+        listed[index] = None
+    return listed
 
 
 def write_scores(
@@ -45,12 +48,12 @@ def write_scores(
     confidence: Floats,
     labels: list[str | None] | None = None,
     stale: frozenset[str] = DERIVED_FROM_SCORE,
+    more: dict[str, list[Any]] | None = None,
 ) -> None:
     scores = rounded(scores)
-    block.drop(stale)
-    block.write(SCORE, scores.tolist())
-    block.write(LABEL, labels_of(scores) if labels is None else labels)
-    block.write(CONFIDENCE, rounded(confidence).tolist())
+    labels = labels_of(scores) if labels is None else labels
+    columns = {SCORE: scores.tolist(), LABEL: labels, CONFIDENCE: rounded(confidence).tolist()}
+    block.update(columns | (more or {}), stale)
 
 
 def write_evidence(block: Block, evidence: list[list[dict[str, Any]]], source: TextSource) -> None:

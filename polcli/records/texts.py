@@ -64,14 +64,15 @@ class TextSource:
     def read(self, block: Block) -> list[RecordError]:
         """Keep each record's text in the block. Returns an error for each field that holds something else."""
         faults, texts = [], []
-        fields = self.fields_by_record(block)
-        for index, record in enumerate(block.records):
+        fields: list[tuple[str, ...]] = self.fields_by_record(block)
+        records: list[Record] = block.records
+        for index in range(len(records)):
             text = ""
-            own = fields[index]
-            for place, field in enumerate(own):
-                value = _value_at(record, field)
+            own: tuple[str, ...] = fields[index]
+            for place in range(len(own)):
+                value = _value_at(records[index], own[place])
                 if type(value) is not str and is_nested(value):
-                    cause = f'"{field}" is a list or an object, not text. Name a text field with --text-field.'
+                    cause = f'"{own[place]}" is a list or an object, not text. Name a text field with --text-field.'
                     faults.append(block.error(index, cause))
                 text = text + _as_text(value) + _endings(own)[place] if len(own) > 1 else _as_text(value)
             texts.append(text)
@@ -126,7 +127,7 @@ def text_of(record: Record, field: str) -> str:
 
 
 @cython.cfunc
-def _value_at(record: Any, field: str) -> Any:
+def _value_at(record: dict[str, Any], field: str) -> Any:
     value = record.get(field)
     if value is None and "." in field and (value := look_up(record, field)) is ABSENT:
         return None

@@ -66,7 +66,7 @@ class Sighter:
 
     def sight(self, block: Block, first_record: int) -> Sightings:
         parts = by_language(block, self.source)
-        found = Sightings.join([self._sight(part, lang, np.add(places, first_record)) for lang, places, part in parts])
+        found = Sightings.join([self._sight(part, lang, places + first_record) for lang, places, part in parts])
         return found.at(np.argsort(found.record, kind="stable"))
 
     def _sight(self, block: Block, lang: str, records: Ints) -> Sightings:

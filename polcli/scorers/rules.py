@@ -78,7 +78,6 @@ def write_hits(block: Block, hits: Hits, source: TextSource, settings: Scoring) 
             labels[index] = settings.tie
     per_word = scores / np.maximum(hits.batch.word_counts, 1)
     confidence = confidence_of(hits) if settings.level == Level.COMPOSE else per_word
-    write_scores(block, scores, np.abs(confidence), labels)
-    block.write(HITS, hits.counts().tolist())
+    write_scores(block, scores, np.abs(confidence), labels, more={HITS: hits.counts().tolist()})
     if settings.explain:
         write_evidence(block, hits.evidence(), source)

@@ -41,7 +41,7 @@ def select(
             block.write(SELECTED, labels_of(chosen[span]))
             if given is not None:
                 block.write(RATIO, [share] * len(block))
-            yield block.subset(np.flatnonzero(chosen[span]).tolist()) if settings.only else block
+            yield block.subset(np.flatnonzero(chosen[span])) if settings.only else block
 
 
 def choose(signed: Floats, share: float, settings: Selection) -> tuple[Floats, str]:

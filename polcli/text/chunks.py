@@ -10,11 +10,12 @@ from typing import NamedTuple
 import cython
 import numpy as np
 
-from polcli.arrays import Growing, Hashes, Ints, offsets, preload, view
+from polcli.arrays import Growing, Hashes, Ints, preload, view
 from polcli.hashing import HashTable, hash_spans
 
 _NO_PIECE = cython.declare(cython.int, -1)
 _MORE_PIECES = cython.declare(cython.int, -2)
+_STRIDE = cython.declare(cython.int, 16)
 
 
 class Chunks(NamedTuple):
@@ -33,12 +34,31 @@ class Pieces(NamedTuple):
 
 
 def cut_chunks(texts: Iterable[str]) -> Chunks:
-    encoded = [text.encode("utf-8", "ignore") for text in texts]
+    text: str
+    encoded: list[bytes] = []
+    for text in texts:
+        encoded.append(text.encode("utf-8", "ignore"))
     data = b" ".join([*encoded, b" " * 8])
     edges = _edges(data)
     starts, ends = edges[0::2], edges[1::2]
-    text_starts = offsets(np.fromiter(map(len, encoded), dtype=np.intp, count=len(encoded)) + 1).astype(np.int32)
-    return Chunks(data, starts, ends, hash_spans(data, starts, ends), np.searchsorted(edges, text_starts) // 2)
+    return Chunks(data, starts, ends, hash_spans(data, starts, ends), _first_chunks(encoded, starts))
+
+
+def _first_chunks(texts: list[bytes], chunk_starts: Ints) -> Ints:
+    starts: cython.int[:] = chunk_starts.data
+    result = np.zeros(len(texts) + 1, dtype=np.intp)
+    firsts: cython.Py_ssize_t[::1] = result.data
+    end: cython.Py_ssize_t = 0
+    chunk: cython.Py_ssize_t = 0
+    for number in range(len(texts)):
+        text: bytes = texts[number]
+        end += len(text) + 1
+        while chunk + _STRIDE < len(starts) and starts[chunk + _STRIDE] < end:
+            chunk += _STRIDE
+        while chunk < len(starts) and starts[chunk] < end:
+            chunk += 1
+        firsts[number + 1] = chunk
+    return result
 
 
 def _edges(data: bytes) -> Ints:

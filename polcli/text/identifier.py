@@ -12,14 +12,13 @@ from polcli.text.other_languages import CHARACTERS_READ, in_latin_script, in_oth
 from polcli.text.word_lists import word_lists
 
 _GLANCED_WORDS, _READ_WORDS = 6, 48
-_CLEAR_LEAD, _FAIR_LEAD = 120, 80  # in points
-_FAMILIAR, _STRANGE = (
-    28,
-    18,
-)  # points for each word. Text in a language that we offer has about 45, most others under 20
+_CLEAR_LEAD, _FAIR_LEAD, _SLIGHT_LEAD = 120, 80, 40  # in points
+# Points for each word. Text in a language that we offer has about 45, and most others have under 20.
+_FAMILIAR, _STRANGE = 28, 18
 _FEWEST_WORDS, _FEWEST_LETTERS = 3, 16  # for the detector to be asked
 # In fewer words than this it takes Dutch for Afrikaans, and Spanish for Galician or Catalan.
 _NEIGHBOURS, _FEWEST_FOR_A_NEIGHBOUR = ("af", "ca", "gl"), 8
+_MOST_ENGLISH_ON_TRUST = 12  # words
 _LONGEST_MUTE = 3  # characters: "N/A" says nothing of its collection
 _POINTS_PER_NAT = 10
 _LEAST_SHARE = 0.001  # so one word is never enough to leave a collection that is all in one language, and two may be
@@ -84,15 +83,18 @@ def _studied(texts: list[str]) -> tuple[Ints, Bools, dict[int, str]]:
     likeliest, leads, best = leaders(points, np.zeros(len(lists.codes)))
     sizes = np.fromiter(map(len, texts), dtype=np.intp, count=len(texts))
     is_placed = (best >= _STRANGE * words) & (sizes > _LONGEST_MUTE)
-    is_unfamiliar = best < _FAMILIAR * words
+    # English has no close neighbour, and the detector would take its slips of the pen for Danish.
+    is_english = is_placed & (likeliest == lists.codes.index(DEFAULT_LANGUAGE)) & (leads >= _SLIGHT_LEAD)
+    is_unfamiliar = (best < _FAMILIAR * words) & ~(is_english & (words <= _MOST_ENGLISH_ON_TRUST))
     is_plain = np.fromiter(map(str.isascii, texts), dtype=bool, count=len(texts))
     is_asked = np.where(is_plain, is_unfamiliar & (words >= _FEWEST_WORDS) & (sizes >= _FEWEST_LETTERS), words > 0)
     others: dict[int, str] = {}
-    for row in np.flatnonzero(is_asked & (is_unfamiliar | (leads < _FAIR_LEAD))).tolist():
-        code = _detected(texts[row], int(words[row]), bool(is_unfamiliar[row]))
-        if code and code not in lists.codes and (code not in _NEIGHBOURS or words[row] >= _FEWEST_FOR_A_NEIGHBOUR):
+    asked = np.flatnonzero(is_asked & (is_unfamiliar | (leads < _FAIR_LEAD)))
+    for row, count, is_odd in zip(asked.tolist(), words[asked].tolist(), is_unfamiliar[asked].tolist(), strict=True):
+        code = _detected(texts[row], count, is_odd)
+        if code and code not in lists.codes and (code not in _NEIGHBOURS or count >= _FEWEST_FOR_A_NEIGHBOUR):
             others[row], is_placed[row] = code, False
-        elif code == lists.codes[likeliest[row]]:
+        elif code and code == lists.codes[likeliest[row]]:
             is_placed[row] = True
     points[~is_placed & (words > _FEWEST_WORDS)] //= 4  # or chance would add up in a text of no known language
     return points, is_placed, others

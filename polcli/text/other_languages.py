@@ -10,13 +10,13 @@ from polcli.records.fields import UNKNOWN_LANGUAGE
 
 CHARACTERS_READ = 600
 _LEAST_PERCENT = 70
-_NOT_TEXT = re.compile(r"[@<&]\S+|\S+://\S+")
+_NOT_TEXT = re.compile(r"(?:[@<&]|https?:|www\.)\S+")
 _LATIN_LETTERS = re.compile("[A-Za-z\xc0-\u036f\u1e00-\u1eff]+")
 _OTHER_LETTERS = re.compile(r"[^\W\d\x00-\u036f\u1e00-\u1eff]+")
 # Of those in the Latin script. The detector knows many more, but mostly finds them in slang and slips of the pen.
-_LIKELY = re.compile(
-    "af|az|bs|ca|cs|cy|da|de|en|es|et|eu|fi|fr|gl|hr|hu|id|is|it|lt|lv|ms|mt|nl|no|pl|pt|ro|sk|sl|sq|sr|sv|sw"
-    "|tl|tr|uz|vi"
+_LIKELY = frozenset(
+    "af az bs ca cs cy da de en es et eu fi fr gl hr hu id is it lt lv ms mt nl no pl pt ro sk sl sq sr sv sw "  # noqa: SIM905
+    "tl tr uz vi".split()
 )
 _OUR_CODES = {"iw": "he", "jw": "jv", "nn": "no", "un": UNKNOWN_LANGUAGE, "xx": UNKNOWN_LANGUAGE}
 
@@ -35,19 +35,16 @@ def in_latin_script(text: str, guesses: bool) -> str | None:
     """None if the detector is not sure, unless it `guesses`."""
     text = _printable(_NOT_TEXT.sub("", text[:CHARACTERS_READ]))
     is_reliable, _, ((_, code, percent, _), *_) = pycld2.detect(text, isPlainText=True, bestEffort=guesses)
-    return (
-        _code(code)
-        if (is_reliable or guesses) and percent >= _LEAST_PERCENT and _LIKELY.fullmatch(_code(code))
-        else None
-    )
+    code = _code(code)
+    return code if (is_reliable or guesses) and percent >= _LEAST_PERCENT and code in _LIKELY else None
 
 
 def _printable(text: str) -> str:
     """The detector refuses control characters."""
-    text = " ".join(text.split())
-    return text if text.isprintable() else "".join(filter(str.isprintable, text))
+    return text if text.isprintable() else "".join(filter(str.isprintable, " ".join(text.split())))
 
 
+@cache
 def _code(detectors: str) -> str:
     code = detectors.partition("-")[0]
     return _OUR_CODES.get(code, code)

@@ -2,8 +2,10 @@
 """From a block of records to a batch for each of its languages."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
+import numpy as np
+
+from polcli.arrays import Ints
 from polcli.errors import UsageError
 from polcli.records.block import Block, is_missing, shown
 from polcli.records.fields import LANG, TAGS, TOKENS, UNKNOWN_LANGUAGE
@@ -33,10 +35,8 @@ def languages_of(block: Block, source: TextSource, identifier: Identifier | None
         codes: list[str] = [source.lang or ""] * len(block) if source.lang or not block.has(LANG) else _noted(block)
         if not all(codes):
             found: list[str] = (identifier or Identifier(source.learned)).languages(source.texts(block))
-            record: dict[str, Any]
-            for index, record in enumerate(block.records):
-                if not codes[index]:
-                    codes[index] = record[LANG] = found[index]
+            codes = [code or told for code, told in zip(codes, found, strict=True)] if any(codes) else found
+            block.write(LANG, codes)
         block.languages = codes
     return block.languages
 
@@ -59,22 +59,20 @@ def _noted(block: Block) -> list[str]:
     return noted
 
 
-def by_language(block: Block, source: TextSource) -> Iterator[tuple[str, list[int], Block]]:
+def by_language(block: Block, source: TextSource) -> Iterator[tuple[str, Ints, Block]]:
     """Each language of the block, with the places of its records and a block of those.
 
     The languages that we don't offer come together, as UNKNOWN_LANGUAGE.
     """
     codes: list[str] = languages_of(block, source)
-    places: dict[str, list[int]] = {}
-    lists: dict[str, list[int]] = {
-        code: places.setdefault(code if code in language_codes() else UNKNOWN_LANGUAGE, [])
-        for code in sorted(set(codes))
-    }
-    own: list[int]
-    for index, code in enumerate(codes):
-        own = lists[code]
-        own.append(index)
-    return ((code, indices, block if len(places) == 1 else block.subset(indices)) for code, indices in places.items())
+    read_as = {code: code if code in language_codes() else UNKNOWN_LANGUAGE for code in sorted(set(codes))}
+    groups = list(dict.fromkeys(read_as.values()))
+    if len(groups) == 1:
+        return iter([(groups[0], np.arange(len(block)), block)])
+    numbers: dict[str, int] = {code: groups.index(group) for code, group in read_as.items()}
+    group_of = np.frombuffer(bytes([numbers[code] for code in codes]), dtype=np.uint8)
+    places = [np.flatnonzero(group_of == number) for number in range(len(groups))]
+    return zip(groups, places, map(block.subset, places), strict=True)
 
 
 def read_batch(block: Block, source: TextSource, tokenizer: Tokenizer) -> Batch:

@@ -40,7 +40,7 @@ def _sentences(block: Block, source: TextSource, tokenizers: Tokenizers) -> list
     """Each field is read by itself, since positions are within one."""
     found: list[list[Sentence]] = [[] for _ in block.records]
     for code, places, _ in by_language(block, source):
-        cells = [(place, field) for place in places for field in source.fields_of(block.records[place])]
+        cells = [(place, field) for place in places.tolist() for field in source.fields_of(block.records[place])]
         batch = tokenizers[code].from_texts([text_of(block.records[place], field) for place, field in cells])
         for (place, field), spans in zip(cells, batch.sentence_spans(), strict=True):
             found[place] += [(field, start, end) for start, end in spans]

@@ -61,7 +61,7 @@ def ppr(
             for code, indices, part in by_language(block, source):
                 batch = read_batch(part, source, lexicons.tokenizers[code])
                 found[code].update(graph.add_documents(batch, seeds.matcher(code)))
-                places += (len(spool) + index for index in indices)
+                places += (len(spool) + indices).tolist()
                 codes += [code] * len(indices)
             spool.append(block)
         ranked = [code for code, _ in Counter(sorted(codes)).most_common() if code != UNKNOWN_LANGUAGE]
