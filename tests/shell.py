@@ -11,6 +11,7 @@ ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 REVIEWS = ROOT / "examples" / "reviews.jsonl"
 BIN = Path(sys.executable).parent
+os.environ["XDG_CACHE_HOME"] = str(Path(sys.prefix, "cache"))  # not the user's own
 ENVIRONMENT = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
 
 

@@ -87,9 +87,10 @@ def test_a_new_folder_is_a_new_language(tmp_path):
     (folder / "text" / "stopwords.txt").write_text("och en ett är inte men för med det den\n")
     (folder / "grammar.tsv").write_text("=inte\tnegator\n=men\tcontrast\n=och\tand\n")
     (folder / "words.tsv").write_text("utmärkt\t+3\nbekväm\t+2\ndålig\t-2\n")
+    copy = ENVIRONMENT | {"PYTHONPATH": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path / "cache")}
     texts = ["Utmärkta skor", "Den är inte bekväm", "Bekväma men dåliga"]
-    result = run("pol-score --lang sv", texts, env=ENVIRONMENT | {"PYTHONPATH": str(tmp_path)})
+    result = run("pol-score --lang sv", texts, env=copy)
     assert result.column("pol_label") == ["positive", "negative", "negative"]
     texts = ["Den är inte bekväm, men det är en utmärkt sko", "It is not comfortable at all"]
-    result = run("pol-score", texts, env=ENVIRONMENT | {"PYTHONPATH": str(tmp_path)})
+    result = run("pol-score", texts, env=copy)
     assert [(r["pol_lang"], r["pol_label"]) for r in result.records] == [("sv", "positive"), ("en", "negative")]

@@ -92,6 +92,8 @@ def test_a_language_that_is_not_offered_has_no_label_and_is_named(labelled):
         ("Купил Samsung Galaxy Pro, сломался.", "ru"),
         ("iPhone Pro Maxに使えません。", "ja"),
         ("Great Škoda, we love it", "en"),
+        ("sugper fast delivery", "en"),
+        ("gooid, solid storytelling", "en"),
         ("𝐕𝐞𝐫𝐲 𝐠𝐨𝐨𝐝 app", "en"),
     ],
 )

@@ -25,7 +25,8 @@ def test_the_source_gives_the_same_bytes_uncompiled_and_says_once_that_it_is_slo
     compiled = run(f"set -e; {COMMANDS}", cwd=tmp_path)
     if "uncompiled" in compiled.err:
         pytest.skip("there was no C compiler, so there is nothing to compare with")
-    plain = run(f"set -e; {COMMANDS}", cwd=tmp_path, env=ENVIRONMENT | {"PYTHONPATH": str(package.parent)})
+    source = ENVIRONMENT | {"PYTHONPATH": str(package.parent), "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    plain = run(f"set -e; {COMMANDS}", cwd=tmp_path, env=source)
     assert (compiled.status, compiled.err, plain.status) == (0, "", 0)
     assert plain.out == compiled.out
     notices = plain.err.splitlines()

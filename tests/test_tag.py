@@ -17,6 +17,7 @@ TOKENS = {
     "already tokenised": ("i ca n't go . it 's bad ! ! !", ["i ca n't go .", "it 's bad ! ! !"]),
     "emoji on a word": ("today😡👍🏽", ["today 😡 👍🏽"]),
     "emoticons": ("great:) sad >:-( PURCHASED: 4 at 1:30", ["great :) sad >:-( PURCHASED : 4 at 1:30"]),
+    "a ruled heading is no face": ("===[ Sound ]===", ["= = = [ Sound ] = = ="]),
     "addresses": ("See http://a.com/x?y=1. Or a@b.com", ["See http://a.com/x?y=1 .", "Or a@b.com"]),
     "hashtags": ("#NeverAgain #fail", ["#Never Again #fail"]),
     "html": ("<p>Good&nbsp;<b>pan</b><br />Tom &amp; I</p>", ["Good pan", "Tom & I"]),

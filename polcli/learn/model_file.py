@@ -1,24 +1,19 @@
 """A model as one file: a NumPy .npz archive of plain arrays and a JSON header. docs/formats.md describes it."""
 
 import json
-import zipfile
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 
-from polcli.arrays import Ints
 from polcli.errors import InputError
 from polcli.learn.features import Grams
 from polcli.learn.model import Model
 from polcli.learn.submodel import Prior, Restraint, Submodel
-from polcli.lexicon.entries import Role
-from polcli.lexicon.matcher import Matcher, Meanings
-from polcli.lexicon.patterns import FIRST_WORD_SLOT, NO_SLOT, Patterns
+from polcli.lexicon.stored import DAMAGE, matcher_arrays, read_matcher
 from polcli.mining.topics import LazyTopics
 from polcli.scorers.compose import rule_named
 from polcli.text.shared import SharedText
-from polcli.text.spelling import Kind
 
 FORMAT = "polcli-model"
 VERSION = 2
@@ -59,9 +54,8 @@ def _arrays_of(model: Submodel) -> dict[str, Any]:
     arrays |= {f"shared.{name}": array for name, array in model.shared._asdict().items()}
     if model.topics:
         arrays["topics"] = np.frombuffer(model.topics.get().as_json(), dtype=np.uint8)
-    if prior := model.prior:
-        arrays |= {f"patterns.{name}": array for name, array in prior.matcher.patterns._asdict().items()}
-        arrays |= {f"meanings.{name}": array for name, array in prior.matcher.meanings._asdict().items()}
+    if model.prior:
+        arrays |= matcher_arrays(model.prior.matcher)
     return arrays
 
 
@@ -83,7 +77,7 @@ def parse_model(file: BinaryIO, path: str) -> Model:
                     f"{path}: a model of format {header['version']}, newer than this polcli. Upgrade polcli."
                 )
             return _assemble(header, archive, path)
-    except (zipfile.BadZipFile, ValueError, LookupError, TypeError, EOFError, NotImplementedError):
+    except DAMAGE:
         raise InputError(f"{path}: not a polcli model, or cut off or damaged. Make one with --save-model.") from None
 
 
@@ -100,16 +94,10 @@ def _assemble(header: dict[str, Any], archive: Any, path: str) -> Model:
 
 
 def _submodel(header: dict[str, Any], archive: Any, prefix: str, path: str) -> Submodel:
-    def members(group: str, names: tuple[str, ...]) -> list[Any]:
-        return [archive[f"{prefix}{group}.{name}"] for name in names]
-
     prior, restraint, topics = None, header["restraint"], f"{prefix}topics"
     if saved := header["prior"]:
-        patterns = Patterns(*members("patterns", Patterns._fields))
-        meanings = Meanings(*members("meanings", Meanings._fields))
         rules = [rule_named(name, scales) for name, scales in saved["rules"].items()]
-        _check_lexicon(patterns, meanings)
-        prior = Prior(Matcher(patterns, meanings), float(saved["praise"]), float(saved["blame"]), rules)
+        prior = Prior(read_matcher(archive, prefix), float(saved["praise"]), float(saved["blame"]), rules)
     return Submodel(
         lang=header["lang"],
         grams=Grams(**header["grams"]),
@@ -118,40 +106,11 @@ def _submodel(header: dict[str, Any], archive: Any, prefix: str, path: str) -> S
         bias=float(header["bias"]),
         prior=prior,
         trained_on=header["trained_on"],
-        shared=SharedText(*members("shared", SharedText._fields)) if prefix else SharedText(),
+        shared=SharedText(*(archive[f"{prefix}shared.{name}"] for name in SharedText._fields if prefix)),
         restraint=restraint and Restraint(*(float(restraint[name]) for name in Restraint._fields)),
         topics=LazyTopics.of_json(archive[topics].tobytes(), path) if topics in archive else None,
         stems_with_nltk=bool(header["stems_with_nltk"]),
     )
-
-
-def _check_lexicon(patterns: Patterns, meanings: Meanings) -> None:
-    """The compiled loops trust every index, so a file's must be in range."""
-
-    def within(array: Ints, size: int, dimensions: int = 1) -> bool:
-        is_whole = array.dtype.kind in "iu" and array.ndim == dimensions
-        return is_whole and array.min(initial=0) >= 0 and (array.size == 0 or array.max() < size)
-
-    bounds, slots, word_count = patterns.slot_bounds, patterns.slots, len(patterns.words)
-    fits = (
-        within(bounds, len(patterns.slot_words) + 1)
-        and len(bounds) > FIRST_WORD_SLOT
-        and (np.diff(bounds.astype(np.int64)) >= 0).all()
-        and within(patterns.slot_words, word_count)
-        and within(patterns.kinds, len(Kind))
-        and patterns.words.shape == patterns.kinds.shape == patterns.word_roles.shape
-        and within(slots, len(bounds) - 1, dimensions=2)
-        and (slots >= FIRST_WORD_SLOT).any(axis=1).all()
-        and not ((slots[:, :-1] == NO_SLOT) & (slots[:, 1:] != NO_SLOT)).any()
-        and within(patterns.entries, len(meanings.role))
-        and len(patterns.entries) == len(slots)
-        and within(meanings.role, len(Role))
-        and {column.shape for column in meanings} == {meanings.role.shape}
-        and meanings.grade.dtype == np.float64
-        and meanings.fixed.dtype == np.bool_
-    )
-    if not fits:
-        raise ValueError("the lexicon's arrays don't fit together")
 
 
 def _checked(model: Submodel) -> Submodel:

@@ -21,12 +21,15 @@ _SPELLINGS = {
     **dict.fromkeys([SKIP, "s", "unsure", "?"], SKIP),
 }
 _COMPARED_CHARACTERS = 8000  # a spreadsheet may cut a longer text
-_UNSEEN = re.compile("[\\s\x00-\x1f\x7f-\x9f'\"‘’“”]+")
+_UNSEEN_IN_ASCII = bytes(range(33)) + b"\x7f'\""
+_UNSEEN_BEYOND = re.compile("[\\s\x80-\x9f‘’“”]+")
 
 
 def text_key(text: str) -> str:
     """What a text keeps on its way through a spreadsheet, which may change its spacing and its quotation marks."""
-    return _UNSEEN.sub("", text[: 2 * _COMPARED_CHARACTERS])[:_COMPARED_CHARACTERS]
+    data = text[: 2 * _COMPARED_CHARACTERS].encode(errors="surrogatepass")  # bytes are far quicker to delete from
+    kept = data.translate(None, _UNSEEN_IN_ASCII).decode(errors="surrogatepass")
+    return (kept if kept.isascii() else _UNSEEN_BEYOND.sub("", kept))[:_COMPARED_CHARACTERS]
 
 
 def read_verdicts(block: Block) -> list[str | None]:

@@ -1,6 +1,5 @@
 """Score records with a lexicon and rules."""
 
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +8,7 @@ from polcli.arrays import Floats
 from polcli.lexicon.entries import Lexicon, Role
 from polcli.lexicon.formats import load_lexicon
 from polcli.lexicon.matcher import Matcher
+from polcli.lexicon.shipped import shipped_matcher
 from polcli.records.block import Block
 from polcli.records.fields import HITS, UNKNOWN_LANGUAGE
 from polcli.records.scores import labels_of, rounded, write_evidence, write_scores
@@ -20,12 +20,6 @@ from polcli.settings import Level, Paths, Scoring, paths_of
 from polcli.text.language import language
 from polcli.text.reader import by_language, read_batch
 from polcli.text.tokenizer import Tokenizers
-
-
-@cache
-def _shipped_matcher(code: str, roles: frozenset[Role]) -> Matcher:
-    """Kept, since it takes a tenth of a second to make. It never changes or grows."""
-    return Matcher.compile(load_lexicon(language(code)), language(code), roles)
 
 
 class Lexicons:
@@ -48,7 +42,7 @@ class Lexicons:
 
     def matcher(self, code: str, roles: frozenset[Role] = frozenset(Role)) -> Matcher:
         if not (self.replacing or self.adding):
-            return _shipped_matcher(code, roles)
+            return shipped_matcher(code, roles)
         if (code, roles) not in self._matchers:
             self._matchers[code, roles] = Matcher.compile(self.lexicon(code), language(code), roles)
         return self._matchers[code, roles]
