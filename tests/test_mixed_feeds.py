@@ -2,6 +2,7 @@
 
 import json
 import random
+from unicodedata import normalize
 
 import pytest
 from shell import DATA, jsonl, read_jsonl, run
@@ -99,6 +100,13 @@ def test_a_language_that_is_not_offered_has_no_label_and_is_named(labelled):
 )
 def test_a_few_familiar_words_or_strange_letters_do_not_decide(reviews, text, code):
     assert polcli.tag([*reviews[:30], *SENTENCES.values(), text])[-1]["pol_lang"] == code
+
+
+def test_accents_that_are_stored_apart_change_nothing():
+    texts = ["Très déçue, qualité médiocre", "Péssimo, não é ótimo", "Świetny produkt", "Schön, höchst nützlich"]
+    whole, apart = (polcli.score([normalize(form, text) for text in texts]) for form in ("NFC", "NFD"))
+    assert column(apart, "pol_lang") == ["fr", "pt", "pl", "de"]
+    assert column(apart, "pol_score") == column(whole, "pol_score")
 
 
 def test_cron_hears_of_a_collection_that_cannot_be_read():

@@ -18,6 +18,7 @@ TOKENS = {
     "emoji on a word": ("today😡👍🏽", ["today 😡 👍🏽"]),
     "emoticons": ("great:) sad >:-( PURCHASED: 4 at 1:30", ["great :) sad >:-( PURCHASED : 4 at 1:30"]),
     "a ruled heading is no face": ("===[ Sound ]===", ["= = = [ Sound ] = = ="]),
+    "colour codes": ("\x1b[1;31mBad\x1b[0m lid", ["Bad lid"]),
     "addresses": ("See http://a.com/x?y=1. Or a@b.com", ["See http://a.com/x?y=1 .", "Or a@b.com"]),
     "hashtags": ("#NeverAgain #fail", ["#Never Again #fail"]),
     "html": ("<p>Good&nbsp;<b>pan</b><br />Tom &amp; I</p>", ["Good pan", "Tom & I"]),

@@ -7,7 +7,7 @@ import numpy as np
 
 from polcli.arrays import Bools, Floats, Ints
 from polcli.records.fields import DEFAULT_LANGUAGE
-from polcli.text.letters import leaders
+from polcli.text.letters import composed, leaders
 from polcli.text.other_languages import CHARACTERS_READ, in_latin_script, in_other_script
 from polcli.text.word_lists import word_lists
 
@@ -44,7 +44,7 @@ class Identifier:
             self._opening.update(languages)
 
     def languages(self, texts: list[str]) -> list[str]:
-        lists = word_lists()
+        lists, texts = word_lists(), composed(texts)
         # The middle, since a review may open with a title in another language.
         points, words = lists.points(texts, _GLANCED_WORDS, from_middle=True)
         chosen, leads, best = leaders(points, np.zeros(len(lists.codes)))

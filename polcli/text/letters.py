@@ -2,6 +2,7 @@
 """The words of texts in a language that is not yet known: runs of letters, in lower case."""
 
 from typing import NamedTuple
+from unicodedata import normalize
 
 import cython
 import numpy as np
@@ -24,6 +25,21 @@ class Spelled(NamedTuple):
     hashes: Hashes
     affixes: Ints  # short hashes of its first three letters, and of its last three
     bounds: Ints  # the number of each text's first word, and last of all the count
+
+
+def composed(texts: list[str]) -> list[str]:
+    """With each accent on its letter, and not after it, as a Mac may store it."""
+    return [normalize("NFC", text) if _has_loose_accent(text) else text for text in texts]
+
+
+@cython.cfunc
+def _has_loose_accent(text: str) -> cython.bint:
+    char: cython.Py_UCS4
+    is_found: cython.bint = False
+    if not text.isascii():
+        for char in text:
+            is_found |= (char >= "\u0300") & (char <= "\u036f")
+    return is_found
 
 
 def words_in(texts: list[str], most: cython.Py_ssize_t, from_middle: cython.bint = False) -> Spelled:

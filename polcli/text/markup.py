@@ -84,6 +84,7 @@ _BB_INLINE_TAGS = Rewrite(
 # What is struck out or quoted is not what the writer says.
 _BB_DISOWNED = Rewrite(r"(?i)\[(strike|s|quote)(?:=[^\[\]]{0,200})?\][^\[]{0,5000}\[/\1\]", " ")
 _BB_BLOCK_TAGS = Rewrite(r"\[/?(?i:h[1-6r]|o?list|\*|table|t[rdh]|quote|p)(?:=[^\[\]]{0,200})?\]", HARD_BREAK)
+_COLOUR_CODES = Rewrite(r"\x1b\[[0-9;]{0,40}m", "")  # from a terminal
 # A line that goes on in lower case was only wrapped.
 _LINE_ENDS = Rewrite(r"\n(?![ \t]{0,8}[a-zß-ÿ])", HARD_BREAK)
 _BACKTICKS = Replace("`", "'")
@@ -117,9 +118,12 @@ def strip_markup(text: str, apply: Apply = call) -> str:
         text = apply(_BLOCK_TAGS, text)
     if "<" in text:
         text = apply(_INLINE_TAGS, text)
-    if "[" in text and ("[/" in text or "[*]" in text):
-        for rewrite in (_BB_INLINE_TAGS, _BB_DISOWNED, _BB_BLOCK_TAGS):
-            text = apply(rewrite, text)
+    if "[" in text:
+        if "\x1b" in text:
+            text = apply(_COLOUR_CODES, text)
+        if "[/" in text or "[*]" in text:
+            for rewrite in (_BB_INLINE_TAGS, _BB_DISOWNED, _BB_BLOCK_TAGS):
+                text = apply(rewrite, text)
     return apply(_LINE_ENDS, text) if "\n" in text else text
 
 
