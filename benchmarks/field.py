@@ -4,15 +4,17 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 
 import polcli
-from benchmarks.cases import Case, Figures, held_out_constants
+from benchmarks.cases import Figures, held_out_constants
 from benchmarks.corpora import ENGLISH_TUNE_SETS, FIELD_SETS, Record, corpus, resample, shuffled, signs_of, unlabelled
 from benchmarks.tables import table
 from benchmarks.timing import scratch
 from polcli.arrays import Floats, Ints
+from polcli.weighing.constants import constants_for
 
 ROOT = Path(__file__).parents[1]
 NON_ANSWERS = ["N/A", "n/a", "none", "No comment", "-", ".", "nothing", "nil", "Nothing to add.", "NA", "no", "test"]
@@ -38,7 +40,10 @@ def field_sets() -> None:
         positive = 100 * float((signs > 0).sum() / np.count_nonzero(signs))
         rules = Figures.of(scores_of(polcli.score(unlabelled(records))), signs)
         supervised = Figures.of(scores_of(polcli.label(records, labels="gold").records), signs)
-        own = Case.of(name, records).figures(constants[name])
+        with patch(
+            "polcli.learn.lesson.constants_for", lambda lang: constants[name] if lang == "en" else constants_for(lang)
+        ):
+            own = Figures.of(labelled(records), signs)
         return [positive, rules.accuracy, own.accuracy, supervised.accuracy, own.share_error, own.overconfidence]
 
     rows = np.array(list(map(row, FIELD_SETS)))
