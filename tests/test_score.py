@@ -1,9 +1,8 @@
 import json
+import random
 import re
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from shell import DATA, read_jsonl, run
 
 import polcli
@@ -187,16 +186,11 @@ PATTERNS = {
 def test_patterns_match_what_a_regular_expression_does(tmp_path, term, expression):
     (tmp_path / "one.tsv").write_text(f"{term}\t1\n")
 
-    @given(
-        st.lists(st.lists(st.sampled_from(["aa", "bb", "cc", "dd", "ee", ","]), max_size=9).map(" ".join), max_size=19)
-    )
-    def check(texts):
-        found = [
-            r["pol_score"] > 0 for r in polcli.score(texts, level="plain", lexicon=tmp_path / "one.tsv", lang="en")
-        ]
-        assert found == [bool(re.search(expression, text)) for text in texts]
-
-    check()
+    chance = random.Random(0)
+    texts = [" ".join(chance.choices(["aa", "bb", "cc", "dd", "ee", ","], k=chance.randrange(10))) for _ in range(3000)]
+    found = [r["pol_score"] > 0 for r in polcli.score(texts, level="plain", lexicon=tmp_path / "one.tsv", lang="en")]
+    assert found == [bool(re.search(expression, text)) for text in texts]
+    assert 0 < sum(found) < len(texts)
 
 
 @pytest.mark.parametrize("flags", ["--plain --weight", "--window 3", "--lang xx", "--tie maybe", "--nonsense"])
