@@ -93,7 +93,7 @@ def test_without_the_extra(tmp_path):
 
 
 @needs_extra
-def test_stands_in_for_a_scorer_and_marks_a_failed_run(tmp_path):
+def test_stands_in_for_a_scorer_and_marks_a_failed_run(tmp_path, teacher):
     (tmp_path / "bad.jsonl").write_text("{broken\n")
     records = [{"id": 10**20, "text": GOOD, "pol_hits": 1}, BAD + "\ud83d", " ", {"text": None}, "<br />", GOOD]
     result = run(f"pol-teach --teacher {SMALL} - bad.jsonl", records, cwd=tmp_path)
@@ -105,6 +105,7 @@ def test_stands_in_for_a_scorer_and_marks_a_failed_run(tmp_path):
     assert done[1]["pol_confidence"] == -done[1]["pol_score"]
     assert done[0]["id"] == 10**20
     assert "pol_hits" not in done[0]
+    assert done[0]["pol_score"] == pytest.approx(teacher.log_odds([GOOD])[0], abs=1e-3)
 
 
 @needs_extra
@@ -174,9 +175,9 @@ def test_models_that_cannot_serve(load, tmp_path):
 
 
 @needs_extra
-def test_the_api_teaches(reviews):
+def test_the_api_teaches(reviews, teacher):
     records = [{"text": GOOD}, {"text": BAD}]
     taught = polcli.teach(records, teacher=SMALL, device="cpu")
-    assert taught == run(f"pol-teach --teacher {SMALL} --device cpu", records).records
     assert [record["pol_label"] for record in taught] == ["positive", "negative"]
+    assert [record["pol_score"] for record in taught] == pytest.approx(teacher.log_odds([GOOD, BAD]), abs=1e-3)
     assert "the teacher read 12 texts" in polcli.label(reviews, teacher=SMALL, budget=12).notes
