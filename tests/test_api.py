@@ -5,8 +5,10 @@ import json
 import sys
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from enum import Enum
 
 import numpy as np
+import pandas as pd
 import pytest
 from shell import REVIEWS, run
 
@@ -61,6 +63,9 @@ def test_the_report(tmp_path, trained):
         ("score", {"lexicon": 3}, "--lexicon"),
         ("score", {"text_field": [0]}, "--text-field"),
         ("tag", {"lang": "xx"}, "--lang"),
+        ("tag", {"lang": 3}, "--lang"),
+        ("label", {"labels": True}, "--labels"),
+        ("evaluate", {"by": ["product"]}, "--by"),
         ("rank", {"norm": "x"}, "--norm"),
         ("train", {"method": "x"}, "--method"),
         ("train", {"features": None}, "--features"),
@@ -80,6 +85,18 @@ def test_the_report(tmp_path, trained):
 def test_a_bad_argument_is_refused_even_with_no_reviews(function, arguments, word):
     with pytest.raises(polcli.UsageError, match=word):
         getattr(polcli, function)([], **arguments)
+
+
+@pytest.mark.parametrize("dress", [np.str_, lambda name: Enum("Name", {"ONLY": name}, type=str).ONLY])
+def test_any_kind_of_string_serves_as_an_option_or_a_name(dress, reviews):
+    options = {"text_field": "text", "lang": "en", "labels": "gold"}
+    dressed = [{dress(name): value for name, value in record.items()} for record in reviews[:80]]
+    found = polcli.label(dressed, **{name: dress(value) for name, value in options.items()}).records
+    assert found == polcli.label(reviews[:80], **options).records
+    assert polcli.evaluate(found, by=dress("product")) == polcli.evaluate(found, by="product")
+    assert polcli.score(pd.DataFrame(dressed), text_field=[dress("text")])["pol_score"].tolist() == [
+        record["pol_score"] for record in polcli.score(reviews[:80])
+    ]
 
 
 def test_what_is_no_review_is_refused():

@@ -3,6 +3,7 @@
 import datetime
 from typing import Any
 
+from polcli.api.arguments import plain_options
 from polcli.api.call import Call, Fields, Records, Reviews
 from polcli.api.outputs import output_path
 from polcli.evaluation import outcomes
@@ -17,6 +18,7 @@ from polcli.scorers.rules import Lexicons
 from polcli.settings import Auditing, FilePath, Kind, Paths, Reporting, optional_path, paths_of
 
 
+@plain_options
 def evaluate(
     records: Reviews,
     *,
@@ -31,12 +33,14 @@ def evaluate(
     return outcomes.evaluate(Call(records, reads_text=False).unnumbered(), gold, gold_range, by, others, three_way)
 
 
+@plain_options
 def disagreements(records: Reviews, *, gold: str = "gold", gold_range: str | None = None) -> Records:
     """The records whose label is the opposite of their true one, the surest first, as pol-eval --errors lists them."""
     call = Call(records, reads_text=False)
     return call.results(outcomes.disagreements(call.intake.blocks(), gold, gold_range))
 
 
+@plain_options
 def audit(
     records: Reviews,
     *,
@@ -52,6 +56,7 @@ def audit(
     return call.rows([{name: value_of(record, name) for name in record} for record in sample])
 
 
+@plain_options
 def explain(
     subject: Reviews | Model,
     *,
@@ -73,6 +78,7 @@ def explain(
     return call.rows(explaining.explain(call.intake, *settings))
 
 
+@plain_options
 def report(
     records: Reviews,
     *,
@@ -109,6 +115,7 @@ def report(
     return figures
 
 
+@plain_options
 def graph(
     texts: Reviews,
     *,

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from typing import Any
 
+from polcli.api.arguments import plain
 from polcli.errors import InputError, UsageError
 from polcli.records.block import Block, Record, value_of
 from polcli.records.fields import DEFAULT_TEXT_FIELDS, PREFIX
@@ -75,9 +76,16 @@ def _as_records(reviews: Iterable[object]) -> list[Mapping[str, Any]]:
             review = {DEFAULT_TEXT_FIELDS[0]: review}
         for name in review:
             if type(name) is not str:
-                raise InputError(f"<records>:{len(records) + 1}: a field's name is not a string. Rename it.")
+                review = _with_plain_names(review, len(records) + 1)
+                break
         records.append(review)
     return records
+
+
+def _with_plain_names(review: Mapping[Any, Any], number: int) -> Record:
+    if not all(isinstance(name, str) for name in review):
+        raise InputError(f"<records>:{number}: a field's name is not a string. Rename it.")
+    return {plain(name): value for name, value in review.items()}
 
 
 def _blocks(originals: Sequence[Mapping[str, Any]], numbered: bool) -> Iterator[Block]:

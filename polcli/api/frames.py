@@ -7,6 +7,7 @@ from typing import Any
 import narwhals.stable.v2 as nw
 from narwhals.exceptions import DuplicateError
 
+from polcli.api.arguments import plain
 from polcli.errors import InputError, UsageError
 from polcli.records.block import Record
 from polcli.records.fields import ASPECTS, DEFAULT_TEXT_FIELDS, LANG, PREFIX, TAGS, TEXT_FIELD, TOKENS
@@ -35,7 +36,7 @@ class Frame:
     def records(self) -> list[Record]:
         """Every kind of missing value becomes None. A note on the text that is missing is left out, as in JSONL."""
         records: list[Record] = [{} for _ in range(len(self._frame))]
-        for name in self._frame.columns:
+        for name in map(plain, self._frame.columns):
             column = self._frame[name]
             is_note = name in _ABSENT_IF_NULL
             for record, value, is_null in zip(records, column.to_list(), column.is_null().to_list(), strict=True):

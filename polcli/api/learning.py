@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from polcli.api.arguments import plain_options
 from polcli.api.call import Call, Fields, Records, Reviews
 from polcli.learn.corpus import Corpus
 from polcli.learn.label import Bootstrap
@@ -21,6 +22,7 @@ class Labelled:
     notes: list[str]  # what the command would say in its summary line
 
 
+@plain_options
 def label(
     reviews: Reviews,
     *,
@@ -47,6 +49,7 @@ def label(
     return _labelled(call, bootstrap.run, notes)
 
 
+@plain_options
 def train(
     records: Reviews,
     *,

@@ -1,5 +1,6 @@
 """Save, load and apply a model."""
 
+from polcli.api.arguments import plain_options
 from polcli.api.call import Call, Fields, Records, Reviews
 from polcli.errors import UsageError
 from polcli.learn.drift import Watch
@@ -17,6 +18,7 @@ def checked_model(model: object) -> Model:
     return model
 
 
+@plain_options
 def predict(
     model: Model,
     reviews: Reviews,

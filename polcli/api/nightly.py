@@ -1,5 +1,6 @@
 """The job for cron."""
 
+from polcli.api.arguments import plain_options
 from polcli.api.call import Fields
 from polcli.api.outputs import output_path
 from polcli.inbox.night import Night
@@ -9,6 +10,7 @@ from polcli.settings import FilePath, Kind, Labelling, Paths, Reporting, Selecti
 from polcli.text.reader import text_source
 
 
+@plain_options
 def nightly(
     inbox: FilePath,
     state: FilePath,

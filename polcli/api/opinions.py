@@ -1,5 +1,6 @@
 """What each opinion is about."""
 
+from polcli.api.arguments import plain_options
 from polcli.api.call import Call, Fields, Records, Reviews
 from polcli.api.models import checked_model
 from polcli.learn.aspect_runs import AspectRun
@@ -9,6 +10,7 @@ from polcli.scorers.rules import Lexicons
 from polcli.settings import FilePath, Paths, optional_path
 
 
+@plain_options
 def aspects(
     reviews: Reviews,
     *,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from polcli.api.arguments import plain_options
 from polcli.api.call import Call, Fields, Records, Reviews
 from polcli.api.outputs import output_path
 from polcli.scorers.rules import Lexicons, score_block
@@ -31,18 +32,21 @@ def _unsaid(note: str) -> None:
     """These steps' summaries only count what their results show."""
 
 
+@plain_options
 def tag(reviews: Reviews, *, text_field: Fields = (), lang: str | None = None) -> Records:
     """Add tokens and parts of speech, as pol-tag does."""
     call, tokenizers = Call(reviews, text_field, lang), Tokenizers()
     return call.stream(lambda block: tag_block(block, call.intake.source, tokenizers))
 
 
+@plain_options
 def split(reviews: Reviews, *, text_field: Fields = (), lang: str | None = None) -> Records:
     """One record for each sentence, as pol-split gives."""
     call = Call(reviews, text_field, lang)
     return call.results(splitting.split(call.intake), rewrites_text=True)
 
 
+@plain_options
 def score(
     reviews: Reviews,
     *,
@@ -61,6 +65,7 @@ def score(
     return call.stream(lambda block: score_block(block, call.intake.source, lexicons, settings))
 
 
+@plain_options
 def ppr(
     reviews: Reviews,
     *,
@@ -86,6 +91,7 @@ def ppr(
     return call.results(walking.ppr(call.intake.blocks(), call.intake.source, lexicons, settings, _unsaid))
 
 
+@plain_options
 def teach(
     reviews: Reviews,
     *,
@@ -102,12 +108,14 @@ def teach(
     return call.results(teaching.teach(call.intake.blocks(), call.intake.source, model, settings.budget, _unsaid))
 
 
+@plain_options
 def rank(records: Reviews, *, norm: str | None = None, text_field: Fields = (), lang: str | None = None) -> Records:
     """Sort scored records, the surest first, as pol-rank does."""
     call = Call(records, text_field, lang)
     return call.results(ranking.rank(call.intake, norm))
 
 
+@plain_options
 def select(
     records: Reviews,
     *,

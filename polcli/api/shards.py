@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from polcli.api.arguments import plain_options
 from polcli.api.call import Fields
 from polcli.api.models import checked_model
 from polcli.cluster.connect import connect
@@ -27,6 +28,7 @@ def _urls(shards: Paths) -> list[str]:
     return list(map(str, shards if isinstance(shards, Sequence) and not isinstance(shards, str) else [shards]))
 
 
+@plain_options
 def label_shards(
     shards: Paths,
     *,
@@ -54,6 +56,7 @@ def label_shards(
         return LabelledShards(dict(workers.label(trained)), trained.model, notes)
 
 
+@plain_options
 def predict_shards(
     model: Model,
     shards: Paths,

@@ -1,5 +1,6 @@
 """Read exports, and write spreadsheets."""
 
+from polcli.api.arguments import plain_options
 from polcli.api.call import Call, Fields, Reviews
 from polcli.api.outputs import output_path
 from polcli.errors import UsageError
@@ -18,6 +19,7 @@ class Imported(list[Record]):
     notes: list[str]
 
 
+@plain_options
 def import_reviews(
     files: Paths,
     *,
@@ -40,6 +42,7 @@ def import_reviews(
     return records
 
 
+@plain_options
 def export(records: Reviews, output: FilePath, *, delimiter: str | None = None, force: bool = False) -> list[str]:
     """Write a .csv, .tsv, .xlsx or .parquet file, as pol-export does. Returns the notes of its summary line."""
     notes: list[str] = []
