@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple, Protocol, Self
 
@@ -23,15 +24,22 @@ def _digest(text: str) -> str:
     return blake2b(text.encode(errors="surrogatepass"), digest_size=12).hexdigest()
 
 
+@lru_cache(256)
+def _compared_names(names: tuple[str, ...]) -> list[tuple[str, str, bool]]:
+    """The user's but for ids; each with its folded form, and whether it may number the rows."""
+    kept = (name for name in names if not (name.startswith(PREFIX) or names_an_id(name)))
+    return [(name, name.casefold(), bool(_ROW_NUMBER.fullmatch(name.lower()))) for name in kept]
+
+
 def values_of(record: Record) -> dict[str, str]:
     """The user's fields but for ids, whatever their order, types, spacing and quotation marks."""
     values = {}
-    for name in record:
-        if not (name.startswith(PREFIX) or names_an_id(name) or is_missing(value := value_of(record, name))):
+    for name, folded, numbers_rows in _compared_names(tuple(record)):
+        if not is_missing(value := value_of(record, name)):
             plain = str(value).removesuffix(".0")
             plain = text_key(plain) + plain[8000:] if len(plain) > 5 else plain.strip().casefold()
-            if plain and not (plain.isdigit() and _ROW_NUMBER.fullmatch(name.lower())):
-                values[name.casefold()] = plain
+            if plain and not (numbers_rows and plain.isdigit()):
+                values[folded] = plain
     return values
 
 

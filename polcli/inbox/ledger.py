@@ -18,6 +18,7 @@ from polcli.records.texts import TextSource
 VERSION = 2
 _MOST_COMPARED = 20
 _SCHEMA = """
+PRAGMA cache_size = -65536;  -- in kibibytes; new reviews land all over the indexes
 CREATE TABLE IF NOT EXISTS reviews (
     key TEXT PRIMARY KEY, content TEXT, version TEXT, opening TEXT,
     modified INTEGER,  -- when its export was, in nanoseconds
@@ -99,17 +100,21 @@ class Ledger:
                 self._remove(key)
         own = set() if is_reread else set(before)
         for key, row, line in zip(keys, rows, self._incoming(), strict=True):
-            known = self._run("SELECT version, modified FROM reviews WHERE key = ?", [key]).fetchone()
-            # An older export that comes late must not undo an edit.
-            if not known or (known[0] != row.version and (known[1] <= export.modified or key in own)):
-                if known:
-                    self._remove(key)
-                values = [key, row.content, row.version, row.opening, export.modified, export.part, line]
-                self._run("INSERT INTO reviews VALUES (?, ?, ?, ?, ?, ?, 1, NULL, ?)", values)
+            self._keep(key, row, line, export, key in own)
         if self._run("SELECT 1 FROM reviews WHERE is_due = 1").fetchone():
             self.set_note("must retrain", "yes")
         self._run("REPLACE INTO files VALUES (?, ?, ?, ?)", [_name(export.name), *export[1:3], json.dumps(keys)])
         return keys
+
+    def _keep(self, key: str, row: Traits, line: bytes, export: Export, is_from_same_file: bool) -> None:
+        insert = "INSERT OR IGNORE INTO reviews VALUES (?, ?, ?, ?, ?, ?, 1, NULL, ?)"
+        values = (key, row.content, row.version, row.opening, export.modified, export.part, line)
+        if not self._run(insert, values).rowcount:
+            version, modified = self._run("SELECT version, modified FROM reviews WHERE key = ?", [key]).fetchone()
+            # An older export that comes late must not undo an edit.
+            if version != row.version and (modified <= export.modified or is_from_same_file):
+                self._remove(key)
+                self._run(insert, values)
 
     def _incoming(self) -> Iterator[bytes]:
         return (line for (line,) in self._run("SELECT record FROM incoming ORDER BY rowid"))
@@ -159,17 +164,12 @@ class Ledger:
 
     def save_results(self, block: Block, stays_due: bool = False) -> None:
         """Of those records that are due."""
-        due = {
-            number
-            for (number,) in self._run(
-                "SELECT rowid FROM reviews WHERE is_due = 1 AND rowid BETWEEN ? AND ?",
-                [block.lines[0], block.lines[-1]],
-            )
-        }
-        rows = [[_results(r), stays_due, n] for n, r in zip(block.lines, block.records, strict=True) if n in due]
+        query = "SELECT rowid, part FROM reviews WHERE is_due = 1 AND rowid BETWEEN ? AND ?"
+        parts = dict(self._run(query, [block.lines[0], block.lines[-1]]).fetchall())
+        rows = [[_results(r), stays_due, n] for n, r in zip(block.lines, block.records, strict=True) if n in parts]
         self._database.executemany("UPDATE reviews SET results = ?, is_due = ? WHERE rowid = ?", rows)
-        mark = "INSERT OR IGNORE INTO stale_parts SELECT part FROM reviews WHERE rowid = ?"
-        self._database.executemany(mark, (row[2:] for row in rows))
+        for part in dict.fromkeys(parts[number] for number in block.lines if number in parts):
+            self.mark_part(part, is_stale=True)
 
     def keep_results(self, key: str, record: Record, part: str) -> None:
         """Those of an earlier release."""

@@ -17,7 +17,14 @@ def names_an_id(name: str) -> bool:
     return bool(_ID.fullmatch(name))
 
 
-def id_of(record: Record) -> str | None:
+@lru_cache(256)
+def _id_names(names: tuple[str, ...]) -> list[str]:
     """The longest name says most plainly whose id it is."""
-    values = (value_of(record, name) for name in sorted(filter(names_an_id, record), key=len, reverse=True))
-    return next((str(value) for value in values if not is_missing(value) and value != ""), None)
+    return sorted(filter(names_an_id, names), key=len, reverse=True)
+
+
+def id_of(record: Record) -> str | None:
+    for name in _id_names(tuple(record)):
+        if not is_missing(value := value_of(record, name)) and value != "":
+            return str(value)
+    return None
