@@ -136,6 +136,7 @@ A, B = {"id": "a", "review": GOOD}, {"id": "b", "review": BAD}
         json.dumps({"places": [{"displayName": {"text": "Corner Café"}, "reviews": [A, B]}]}),
         json.dumps({"id": ["a", "b"], "review": [GOOD, BAD]}),
         json.dumps({"id": {"0": "a", "1": "b"}, "review": {"0": GOOD, "1": BAD}}),
+        json.dumps({"columns": ["id", "review"], "index": [0, 1], "data": [["a", GOOD], ["b", BAD]]}),
         json.dumps({"positive": [A], "critical": [B]}, indent=1),
         json.dumps({"top_reviews": [A], "reviews": [A, B]}),
         jsonl([{"page": 1, "reviews": [A]}, {"page": 2, "reviews": []}, {"page": 3, "reviews": [B]}]),
@@ -145,6 +146,27 @@ A, B = {"id": "a", "review": GOOD}, {"id": "b", "review": BAD}
 )
 def test_reviews_are_found_inside_a_reply(load, data):
     assert [record["review"] for record in load(data, "in.json")] == [GOOD, BAD]
+
+
+def typed_answer(question, value):
+    kind = "text" if isinstance(value, str) else "number"
+    return {"field": {"id": question[::-1], "ref": question}, "type": kind, kind: value}
+
+
+@pytest.mark.parametrize("answer", [typed_answer, lambda question, value: {"question": question, "answer": value}])
+@pytest.mark.parametrize("wrap", [jsonl, json.dumps, lambda responses: json.dumps({"total": 20, "items": responses})])
+def test_a_survey_gives_a_record_for_each_response(load, reviews, answer, wrap):
+    rows = [{"Who are you?": f"Guest {n}", "score": n % 5, "Why?": r["text"]} for n, r in enumerate(reviews[:20])]
+    responses = [{"token": n, "answers": [answer(*pair) for pair in row.items()]} for n, row in enumerate(rows)]
+    expected = [{"token": n, **row, "pol_text_field": "Why?"} for n, row in enumerate(rows)]
+    *found, blank = load(wrap([*responses, {"token": 20, "answers": None}]), "in.json")
+    assert found == expected and blank["token"] == 20
+
+
+def test_many_answers_to_one_question_stay_many_records(load):
+    answers = [{"question": "Why?", "text": text} for text in (GOOD, BAD)]
+    forms = [{"form": name, "answers": answers} for name in "ab"]
+    assert [record["text"] for record in load(json.dumps(forms), "in.json")] == [GOOD, BAD] * 2
 
 
 def zipped(**members):
@@ -166,6 +188,13 @@ def test_what_is_left_out_is_named_even_under_quiet(load):
     members = {"a.csv": table(), "b/c.xlsx": workbook(Data=ROWS), "README.txt": "Hi", "__MACOSX/._a.csv": "\0"}
     assert len(load(zipped(**members), "in.zip")) == 4
     assert [warning.endswith("README.txt.") for warning in load.warnings] == [True]
+
+
+@pytest.mark.parametrize(("name", "count"), [("Summary", 2), ("Übersicht 2026", 2), ("Shop", 3)])
+def test_a_comment_on_the_figures_is_no_review(load, name, count):
+    sheets = {"Reviews": ROWS, name: [["Metric", "Value", "Comment"], ["Total", 2, "Up"]]}
+    assert len(load(workbook(**sheets), "in.xlsx")) == count
+    assert len(load(workbook(**{"Reviews": ROWS, name: ROWS}), "in.xlsx")) == 4
 
 
 def test_other_containers(load):

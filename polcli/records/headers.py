@@ -42,11 +42,18 @@ def _parts(word: str, is_whole: bool = True) -> tuple[str, ...] | None:
     return None
 
 
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(_ACCENT.sub("", normalize("NFKD", name[:LONGEST_NAME])))]
+
+
 @lru_cache(4096)
 def roles_of(name: str) -> tuple[str, ...]:
     """Of a name's words, in order, fillers aside."""
-    words = _WORD.findall(_ACCENT.sub("", normalize("NFKD", name[:LONGEST_NAME])))
-    return tuple(role for word in words for role in _parts(word.lower()) or ["unknown"] if role != "filler")
+    return tuple(role for word in _words(name) for role in _parts(word) or ["unknown"] if role != "filler")
+
+
+def names_a_summary(sheet: str) -> bool:
+    return not set(_words(sheet)).isdisjoint(word_lists("sheets.tsv")["summary"])
 
 
 def names_a_review(name: str) -> bool:

@@ -11,6 +11,7 @@ from polcli.records.fields import PREFIX
 ABSENT = object()
 _DEEPEST = 4  # of the fields that are found unasked
 _OBJECT = msgspec.json.Decoder(dict[str, msgspec.Raw])
+_LIST = msgspec.json.Decoder(list[msgspec.Raw])
 
 
 def as_object(value: Any) -> Any:
@@ -21,6 +22,16 @@ def as_object(value: Any) -> Any:
         return None
     try:
         return _OBJECT.decode(value)
+    except msgspec.DecodeError:  # half an emoji
+        return decoded(value)
+
+
+def as_list(value: Any) -> list[Any]:
+    """Its items, which may be undecoded; or none if it is no list."""
+    if type(value) is not msgspec.Raw:
+        return value if isinstance(value, list) else []
+    try:
+        return _LIST.decode(value) if memoryview(value)[0] == ord("[") else []
     except msgspec.DecodeError:  # half an emoji
         return decoded(value)
 

@@ -10,7 +10,7 @@ from zipfile import ZipFile
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from polcli.errors import InputError, warn
-from polcli.records.headers import names_a_review, side_of, spelled_as_in
+from polcli.records.headers import names_a_review, names_a_summary, side_of, spelled_as_in
 from polcli.records.tables.columns import SAMPLE_ROWS, quoted
 from polcli.records.tables.formats import Hints, Table
 from polcli.records.tables.grid import Cells, Header, Row, filled_rows, find_header, grid_records, is_figure
@@ -60,7 +60,8 @@ def _has_named_text(header: Header, rows: list[Cells], hints: Hints) -> bool:
 def _is_like(sheet: _Sheet, best: _Sheet) -> bool:
     shared = sum(bool(spelled_as_in(best.names, name)) for name in sheet.names)
     has_its_columns = 2 * shared > len(best.names) > 0 if sheet.names else sheet.cells.width == best.cells.width
-    return sheet.merit[0] == best.merit[0] and (sheet is best or sheet.merit[1] or has_its_columns)
+    has_own_reviews = sheet.merit[1] and not names_a_summary(sheet.cells.name)  # whose comments are on the figures
+    return sheet.merit[0] == best.merit[0] and (sheet is best or has_its_columns or has_own_reviews)
 
 
 @contextmanager

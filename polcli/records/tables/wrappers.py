@@ -3,19 +3,17 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-import msgspec
-
 from polcli.records.block import Record, decoded, is_nested
 from polcli.records.fields import DEFAULT_TEXT_FIELDS, PREFIX
 from polcli.records.headers import plainly_names_a_review, roles_of, side_of
 from polcli.records.identity import id_of
-from polcli.records.nested import as_object, flattened
+from polcli.records.nested import as_list, as_object, flattened
+from polcli.records.tables.json_tables import by_column, by_question, by_row
 
 _JUDGED_ITEMS = 20
 _PROSE_WORDS = 4
 # How plainly an object is a review. The plainest is in a list named "reviews".
 _NOT_AT_ALL, _HAS_PROSE, _IS_NAMED, _IS_LISTED = range(4)
-_ITEMS = msgspec.json.Decoder(list[msgspec.Raw])
 
 
 class Found(NamedTuple):
@@ -46,19 +44,12 @@ def _is_keyed(fields: Mapping[str, Any]) -> bool:
     return are_alike or all(any(map(str.isdigit, name)) for name in fields)
 
 
-def _items(value: Any) -> Any:
-    try:
-        return _ITEMS.decode(value) if type(value) is msgspec.Raw else value
-    except msgspec.DecodeError:  # half an emoji
-        return decoded(value)
-
-
 def _members(value: Any, name: str) -> list[Record] | None:
     """Of a list of objects, or of an object of them by id."""
     if (fields := as_object(value)) is not None:
         keyed = ((key, as_object(item) or {}) for key, item in fields.items())
         return [item if id_of(item) else {"id": key} | item for key, item in keyed] if _is_keyed(fields) else None
-    items = _items(value)
+    items = as_list(value)
     if _names_a_list(name) and all(isinstance(decoded(item), str) for item in items[:_JUDGED_ITEMS]):
         return [{DEFAULT_TEXT_FIELDS[0]: item} for item in items]
     objects = [as_object(item) for item in items if decoded(item) is not None] if items and as_object(items[0]) else []
@@ -92,40 +83,28 @@ def _names_a_list(path: str) -> bool:
 def reviews_under(parent: Record, wanted: Sequence[str]) -> list[Record]:
     """Of one of several products or pages. Each review keeps its parent's plain fields, to be grouped by."""
     if (found := unwrapped(parent, wanted)) is None:
-        return [parent] * (_plainness(parent, wanted, depth=0) == _IS_NAMED)
+        is_blank_response = any(roles_of(name) == ("answer",) for name in parent)
+        return [parent] * (is_blank_response or _plainness(parent, wanted, depth=0) == _IS_NAMED)
+    if row := by_question(parent):
+        return [row]
     plain = {name: value for name, value in parent.items() if not is_nested(value)}
-    if (
-        len(found.records) == 1 and found.plainness < _IS_LISTED
-    ):  # the parent is the review, and only its text is listed
+    is_the_review = len(found.records) == 1 and found.plainness < _IS_LISTED  # and only its text is listed
+    if is_the_review:
         return [plain | found.records[0]]
     return [record | {f"parent_{name}": value for name, value in plain.items()} for record in found.records]
 
 
-def _by_column(record: Mapping[str, Any]) -> list[Record] | None:
-    """Of {"id": [1, 2], "review": ["a", "b"]}, or the same with row numbers for keys, as pandas writes it."""
-    if not record or not all(map(is_nested, record.values())):
-        return None
-    columns = [as_object(value) or dict(enumerate(_items(value))) for value in record.values()]
-    rows = list(columns[0])
-    is_table = (
-        bool(rows) and all(list(column) == rows for column in columns) and all(str(row).isdigit() for row in rows)
-    )
-    if not is_table or any(is_nested(cell) for column in columns for cell in column.values()):
-        return None
-    if len(rows) == 1 or (len(columns) == 1 and DEFAULT_TEXT_FIELDS[0] in record):
-        return None
-    return [{name: column[row] for name, column in zip(record, columns, strict=True)} for row in rows]
-
-
 def unwrapped(record: Mapping[str, Any], wanted: Sequence[str]) -> Found | None:
     """The reviews in it, from every list that holds them most plainly. None if it is a review itself."""
-    if rows := _by_column(record):
+    if rows := by_column(record) or by_row(record):
         return Found("the columns", _IS_LISTED, rows)
     if _is_keyed(record):
         return _of_members(_members(record, "") or [], wanted, "the keys")
     if _plainness(record, wanted, depth=0) == _IS_NAMED:
         return None
     lists = list(_lists(record, wanted))
+    if by_question(record):
+        return next(found._replace(plainness=_IS_LISTED) for found in lists if roles_of(found.name) == ("answer",))
     best = max((found.plainness for found in lists), default=-1)
     chosen = [found for found in lists if found.plainness == best]
     own = _plainness({name: value for name, value in record.items() if not _is_keyed(as_object(value) or {})}, wanted)
