@@ -163,6 +163,11 @@ def test_a_survey_gives_a_record_for_each_response(load, reviews, answer, wrap):
     assert found == expected and blank["token"] == 20
 
 
+def test_a_skipped_question_is_an_empty_cell(load):
+    responses = [{"answers": [{"question": "Name"}, {"question": "Review", "answer": text}]} for text in (GOOD, BAD)]
+    assert [(row["Name"], row["Review"]) for row in load(jsonl(responses), "in.json")] == [(None, GOOD), (None, BAD)]
+
+
 def test_many_answers_to_one_question_stay_many_records(load):
     answers = [{"question": "Why?", "text": text} for text in (GOOD, BAD)]
     forms = [{"form": name, "answers": answers} for name in "ab"]
@@ -194,7 +199,11 @@ def test_what_is_left_out_is_named_even_under_quiet(load):
 def test_a_comment_on_the_figures_is_no_review(load, name, count):
     sheets = {"Reviews": ROWS, name: [["Metric", "Value", "Comment"], ["Total", 2, "Up"]]}
     assert len(load(workbook(**sheets), "in.xlsx")) == count
+    assert len(load(workbook(**sheets | {"Reviews": ROWS[:1]}), "in.xlsx")) == count - 2
     assert len(load(workbook(**{"Reviews": ROWS, name: ROWS}), "in.xlsx")) == 4
+    assert (
+        len(load(workbook(**{"Reviews": ROWS, name: [["Comment"], ["Mine broke, I want my money"]]}), "in.xlsx")) == 3
+    )
 
 
 def test_other_containers(load):

@@ -191,5 +191,10 @@ def are_plainly_reviews(sample: Sequence[Record], fields: Sequence[str]) -> bool
     )
 
 
+def are_first_hand(texts: list[str]) -> bool:
+    column = _Column("", texts)
+    return column.is_text and column.is_first_hand
+
+
 def quoted(names: Sequence[str], conjunction: str = "and") -> str:
     return f" {conjunction} ".join(f'"{name[:LONGEST_NAME]}"' for name in names)

@@ -46,7 +46,8 @@ def by_question(response: Mapping[str, Any]) -> Record | None:
             answers = [_answer(as_object(item) or {}) for item in items]
             row = dict(answer for answer in answers if answer)
             others = {key: own for key, own in response.items() if key != name}
-            if len(row) == len(items) and not row.keys() & others.keys():
+            is_answered = any(answer is not None for answer in row.values())
+            if is_answered and len(row) == len(items) and not row.keys() & others.keys():
                 return others | row
     return None
 
@@ -56,7 +57,8 @@ def _answer(item: Mapping[str, Any]) -> tuple[str, Any] | None:
     asked = next((name for name in item if name == "field" or roles_of(name)[:1] == ("question",)), None)
     kind = str(decoded(item.get("type")))
     given = (name for name in item if name == "value" or roles_of(name) in (("answer",), ("word",), ("answer", "word")))
-    if asked is None or (answered := kind if kind in item else next(given, None)) is None:
+    if asked is None:
         return None
+    answer = item.get(kind if kind in item else next(given, ""))  # a skipped question has none
     about = as_object(item[asked]) or {"id": item[asked]}
-    return next(((str(decoded(about[key])), item[answered]) for key in _QUESTION_KEYS if key in about), None)
+    return next(((str(decoded(about[key])), answer) for key in _QUESTION_KEYS if key in about), None)

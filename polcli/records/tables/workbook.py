@@ -11,16 +11,24 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 
 from polcli.errors import InputError, warn
 from polcli.records.headers import names_a_review, names_a_summary, side_of, spelled_as_in
-from polcli.records.tables.columns import SAMPLE_ROWS, quoted
+from polcli.records.tables.columns import SAMPLE_ROWS, are_first_hand, quoted
 from polcli.records.tables.formats import Hints, Table
 from polcli.records.tables.grid import Cells, Header, Row, filled_rows, find_header, grid_records, is_figure
 from polcli.records.tables.workbook_xml import Formulas, scan
 
 _MOST_EXACT = 1e15
+_LONGEST_SUMMARY = 50  # rows
+
+
+class _Merit(NamedTuple):
+    is_visible: bool
+    is_no_summary: bool  # whose comments are on the figures
+    names_its_text: bool
+    size: int  # of its first rows
 
 
 class _Sheet(NamedTuple):
-    merit: tuple[bool, bool, int]  # it is visible; its header names the text; the size of its first rows
+    merit: _Merit
     names: list[str]
     cells: CalamineSheet
 
@@ -35,7 +43,9 @@ def workbook_tables(file: IO[bytes], archive: ZipFile | None, source: str, hints
             cells = about.typ == SheetTypeEnum.WorkSheet and book.get_sheet_by_name(about.name, load_merged_cells=False)
             if cells and (rows := [row for _, row in islice(filled_rows(_rows(cells, formulas)), SAMPLE_ROWS)]):
                 header, is_visible = find_header(rows, hints.wanted), about.visible == SheetVisibleEnum.Visible
-                merit = is_visible, _has_named_text(header, rows, hints), sum(len(str(row)) for row in rows)
+                texts = _named_texts(header, rows, hints)
+                is_summary = names_a_summary(about.name) and not _has_reviews(rows, texts, hints)
+                merit = _Merit(is_visible, not is_summary, bool(texts), sum(len(str(row)) for row in rows))
                 sheets.append(_Sheet(merit, [str(name).strip() for name in header.cells if name], cells))
     best = max(sheets, key=lambda sheet: sheet.merit, default=None)
     chosen = [sheet for sheet in sheets if best and _is_like(sheet, best)]
@@ -47,21 +57,26 @@ def workbook_tables(file: IO[bytes], archive: ZipFile | None, source: str, hints
         yield Table(name, grid_records(rows_of, hints, chosen[0].names), is_optional=len(chosen) > 1)
 
 
-def _has_named_text(header: Header, rows: list[Cells], hints: Hints) -> bool:
+def _named_texts(header: Header, rows: list[Cells], hints: Hints) -> list[str]:
     """In a sheet of totals, "reviews" is a count."""
     names = [str(name) for name in header.cells] if header.names_the_text else []
     places = [
         n for n, name in enumerate(names) if names_a_review(name) or side_of(name) or spelled_as_in(hints.wanted, name)
     ]
     cells = (row[place] for row in rows[(header.place or 0) + 1 :] for place in places if place < len(row))
-    return any(isinstance(cell, str) and not is_figure(cell) for cell in cells)
+    return [cell for cell in cells if isinstance(cell, str) and not is_figure(cell)]
+
+
+def _has_reviews(rows: list[Cells], named_texts: list[str], hints: Hints) -> bool:
+    """Of a sheet that is named as a summary."""
+    return len(rows) > _LONGEST_SUMMARY or (bool(named_texts) and (bool(hints.wanted) or are_first_hand(named_texts)))
 
 
 def _is_like(sheet: _Sheet, best: _Sheet) -> bool:
     shared = sum(bool(spelled_as_in(best.names, name)) for name in sheet.names)
     has_its_columns = 2 * shared > len(best.names) > 0 if sheet.names else sheet.cells.width == best.cells.width
-    has_own_reviews = sheet.merit[1] and not names_a_summary(sheet.cells.name)  # whose comments are on the figures
-    return sheet.merit[0] == best.merit[0] and (sheet is best or has_its_columns or has_own_reviews)
+    has_own_reviews = sheet.merit.is_no_summary and sheet.merit.names_its_text
+    return sheet.merit.is_visible == best.merit.is_visible and (sheet is best or has_its_columns or has_own_reviews)
 
 
 @contextmanager
