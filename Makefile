@@ -61,6 +61,6 @@ $(VENV)/.with-%: pyproject.toml setup.py | $(VENV)/bin/python
 
 # A compiled module hides its source, so an edit has no effect until it is compiled again.
 $(VENV)/.compiled: $(shell grep -rl '^\# cython:' polcli --include '*.py') | $(VENV)/.with-base
-	$(VENV)/bin/python -m pip install --quiet "setuptools>=77"
+	$(VENV)/bin/python -m pip install --quiet "setuptools>=84"
 	$(VENV)/bin/python setup.py --quiet build_ext --inplace
 	@touch $@

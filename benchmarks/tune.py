@@ -137,7 +137,7 @@ def fit(cases: list[Case], start: Constants, names: list[str], steps: int = STEP
 
 def fit_mixed_band(cases: list[Case], start: Constants, names: list[str]) -> Fitted:
     """For the best mean macro F1, over the sets that have three-star reviews."""
-    bands = list(product(np.arange(2, 26) / 10, repeat=2))
+    bands = [(low / 10, high / 10) for low, high in product(range(2, 26), repeat=2)]
 
     def macro_f1(scores: Floats, signs: Floats, band: tuple[float, float]) -> float:
         labels = np.where(scores == 0, np.nan, (scores > band[1]) * 1.0 - (scores < -band[0]))

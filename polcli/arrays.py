@@ -5,7 +5,7 @@ from typing import Any
 
 import cython
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -25,6 +25,11 @@ def preload(*tables: Any, look_ups: int) -> None:
     for table in map(np.asarray, tables):
         if look_ups * _BYTES_WORTH_A_MISS > table.nbytes:
             table.view(np.uint8).max(initial=0)
+
+
+def end_to_end(*parts: ArrayLike) -> NDArray[Any]:
+    """Arrays and single values as one flat array. A number of Python's takes the arrays' type."""
+    return np.concatenate(parts, axis=None)
 
 
 def offsets(lengths: Ints) -> Ints:
@@ -65,7 +70,7 @@ def spans(starts: Ints, lengths: Ints) -> Ints:
 def overlapping(starts: Ints, ends: Ints, other_starts: Ints, other_ends: Ints) -> Ints:
     """For each of the other ranges, the first of these sorted, separate ranges that it overlaps; or -1."""
     found = np.searchsorted(ends, other_starts.astype(ends.dtype), side="right")
-    return np.where(np.append(starts, np.iinfo(np.int32).max)[found] < other_ends, found, -1)
+    return np.where(end_to_end(starts, np.iinfo(np.int32).max)[found] < other_ends, found, -1)
 
 
 def grouped(groups: Ints, count: cython.int) -> tuple[Ints, Ints]:

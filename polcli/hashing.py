@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import cython
 import numpy as np
 
-from polcli.arrays import Hashes, Ints, preload, view
+from polcli.arrays import Hashes, Ints, end_to_end, preload, view
 
 MISSING = -1
 _ALL_BITS = cython.declare(cython.ulonglong, 0xFFFFFFFFFFFFFFFF)  # C's integers wrap around, and Python's must too
@@ -105,7 +105,7 @@ def pack(strings: Sequence[str]) -> tuple[bytes, Ints, Ints]:
     """The arguments of hash_spans, for strings that hold no line feed."""
     data = "\n".join([*strings, " " * 8]).encode("utf-8", "ignore")
     ends = np.flatnonzero(np.frombuffer(data, dtype=np.uint8) == ord("\n"))
-    return data, np.append(0, ends + 1)[: len(ends)], ends
+    return data, end_to_end(0, ends + 1)[: len(ends)], ends
 
 
 def hash_strings(strings: Sequence[str]) -> Hashes:

@@ -12,20 +12,18 @@ from importlib import import_module
 from numbers import Integral, Real
 from os import PathLike
 from pathlib import Path
-from typing import TypeVar
 
 from polcli.errors import UsageError
 
 FilePath = str | PathLike[str]
 Paths = FilePath | Sequence[FilePath]
-Choice = TypeVar("Choice", bound=StrEnum)
 
 
 def lexicon_folder(name: str = "") -> Path:
     return Path(import_module("polcli.lexicons").__path__[0]) / name
 
 
-def one_of(kind: type[Choice], value: object, flag: str) -> Choice:
+def one_of[Choice: StrEnum](kind: type[Choice], value: object, flag: str) -> Choice:
     if not isinstance(value, str) or value not in list(kind):
         raise UsageError(f"{flag} {value}: give one of {', '.join(kind)}.")
     return kind(value)

@@ -12,7 +12,8 @@ DATA = ROOT / "tests" / "data"
 REVIEWS = ROOT / "examples" / "reviews.jsonl"
 BIN = Path(sys.executable).parent
 os.environ["XDG_CACHE_HOME"] = str(Path(sys.prefix, "cache"))  # not the user's own
-ENVIRONMENT = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
+# The commands hide a library's notice of a coming change from users, but we should hear of it.
+ENVIRONMENT = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "PYTHONWARNINGS": "error::FutureWarning"}
 
 
 def jsonl(items):

@@ -23,7 +23,7 @@ def test_the_figures_are_scikit_learns(classes):
     gold, labels = chance.choices(classes, k=200), chance.choices([*classes, None], k=200)
     (result,) = run("pol-eval", pairs([g.replace("mixed", "neutral") for g in gold], labels)).records
     named = list(map(str, labels))
-    precision, recall, f1, _ = metrics.precision_recall_fscore_support(gold, named, labels=classes)
+    precision, recall, f1, _ = metrics.precision_recall_fscore_support(gold, named, labels=classes, average=None)
     for key, expected in [("precision", precision), ("recall", recall), ("f1", f1)]:
         assert [result["classes"][name][key] for name in classes] == pytest.approx(expected)
     right = int(metrics.accuracy_score(gold, named, normalize=False))

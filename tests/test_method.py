@@ -115,7 +115,7 @@ def test_regress_is_scikit_learns_logistic_regression():
     chance = np.random.default_rng(0)
     columns, counts = chance.normal(size=(200, 3)) * [1, 30, 0.1], chance.random(200)
     targets = chance.random(200) < expit(columns @ [2, 0.1, 0])
-    expected = LogisticRegression(C=0.5, fit_intercept=False, tol=1e-10).fit(columns, targets, counts).coef_[0]
+    expected = LogisticRegression(alpha=2.0, fit_intercept=False, tol=1e-10).fit(columns, targets, counts).coef_[0]
     assert regress(columns, targets * 1.0, np.zeros(3), np.full(3, 2.0), counts) == pytest.approx(expected, abs=1e-4)
 
 

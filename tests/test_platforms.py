@@ -1,5 +1,6 @@
 """The same source with no compiler, and without what Windows lacks."""
 
+import re
 import shutil
 import sys
 
@@ -40,6 +41,13 @@ def test_the_source_gives_the_same_bytes_uncompiled_and_says_once_that_it_is_slo
         "tag",
     ]
     assert all("slower" in line and "C compiler" in line for line in notices)
+
+
+def test_no_compiled_module_has_an_except_that_cython_misreads():
+    """It takes `except A, B:` for Python 2's `except A as B:`."""
+    sources = {str(path): path.read_text() for path in (ROOT / "polcli").rglob("*.py")}
+    compiled = {name: text for name, text in sources.items() if text.startswith("# cython:")}
+    assert compiled and not [name for name, text in compiled.items() if re.search(r"(?m)^ *except [\w.]+,", text)]
 
 
 LIKE_WINDOWS = """

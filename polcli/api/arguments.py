@@ -2,12 +2,9 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from polcli.errors import UsageError
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 
 def plain(value: Any) -> Any:
@@ -17,7 +14,7 @@ def plain(value: Any) -> Any:
     return str.__str__(value) if isinstance(value, str) else value
 
 
-def plain_options(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def plain_options[**Arguments, Result](function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """For a function of the API. It also refuses anything else for an option that takes only a string."""
     kinds = function.__annotations__
 

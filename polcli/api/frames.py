@@ -15,7 +15,7 @@ from polcli.records.fields import ASPECTS, DEFAULT_TEXT_FIELDS, LANG, PREFIX, TA
 _ABSENT_IF_NULL = (TEXT_FIELD, LANG, TOKENS, TAGS)
 
 
-def as_frame(reviews: object) -> "Frame | None":
+def as_frame(reviews: object) -> Frame | None:
     try:
         wrapped = nw.from_native(reviews, pass_through=True, allow_series=True)
     except DuplicateError:

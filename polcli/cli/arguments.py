@@ -23,5 +23,5 @@ def _converted(kind: Any, typers_way: Callable[[typer.Context, Any], Any], conte
 
     try:
         return msgspec.convert(value, kind, strict=False, dec_hook=lambda path_type, name: Path(name))
-    except (msgspec.ValidationError, UnicodeError):
+    except msgspec.ValidationError, UnicodeError:
         return typers_way(context, value)  # which says what is wrong

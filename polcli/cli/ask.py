@@ -42,7 +42,7 @@ def keyboard(is_wanted: bool) -> Iterator[int]:
         import tty
 
         terminal = os.dup(0) if os.isatty(0) else os.open("/dev/tty", os.O_RDONLY)
-    except (ImportError, OSError):
+    except ImportError, OSError:
         raise UsageError("--ask needs a Unix terminal. Without it, pipe the sample to pol-export.") from None
     before = termios.tcgetattr(terminal)
     try:

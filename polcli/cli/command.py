@@ -80,6 +80,7 @@ class Command:
     def __call__(self) -> None:
         _set_up_process()
         warnings.formatwarning = lambda message, *place, **line: printable(f"{self.name}: {message}") + "\n"
+        warnings.simplefilter("ignore", FutureWarning, append=True)  # a library's plans are no news for cron
         warnings.simplefilter("always", PolcliWarning)  # whatever PYTHONWARNINGS says
         if sys.argv[1:] == ["--version"]:
             typer.echo(f"{self.name} {__version__}")
@@ -104,7 +105,8 @@ class Command:
         except Exception as error:
             self._tell_next_command(f"{self.name}: {error!r}")
             raise
-        gc.freeze()  # or Python would search every object for cycles on its way out
+        if "onnx" not in sys.modules:  # which would list its frozen objects as leaks
+            gc.freeze()  # or Python would search every object for cycles on its way out
 
     def _fail(self, message: str, status: int, cause: str | None = None) -> NoReturn:
         line = f"{self.name}: {message}"

@@ -21,7 +21,7 @@ from polcli.records.sources import STDIN
 from polcli.records.tables.formats import Hints
 from polcli.records.tables.importer import Importer
 from polcli.records.texts import TextSource
-from polcli.records.workers import Piece, Result, ordered_map
+from polcli.records.workers import ordered_map
 from polcli.text.intake import Intake
 from polcli.text.language_counts import counted, language_notes, split_by_offer
 from polcli.text.reader import text_source
@@ -135,10 +135,12 @@ class Job:
         """`mapper` applies a function to each finished block, in whichever process that is."""
         self._send_all(mapper(self._encoded))
 
-    def write_mapped(self, make: Callable[[Piece], Block], pieces: Iterable[Piece]) -> None:
+    def write_mapped[Piece](self, make: Callable[[Piece], Block], pieces: Iterable[Piece]) -> None:
         self._send_all(ordered_map(lambda piece: self._encoded(make(piece)), pieces, self.intake.jobs))
 
-    def stream(self, step: Callable[[Block], Result], see: Callable[[Result], None] = lambda result: None) -> None:
+    def stream[Result](
+        self, step: Callable[[Block], Result], see: Callable[[Result], None] = lambda result: None
+    ) -> None:
         """Apply `step` to each block as it arrives, and write it. `see` gets what that returned, in this process."""
 
         def results() -> Iterator[_Encoded]:

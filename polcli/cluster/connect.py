@@ -19,7 +19,7 @@ def connect(
     text_fields: Sequence[str] | None,
     say: Say,
     force: bool,
-) -> "Cluster":
+) -> Cluster:
     """`intake` and `text_fields` say how the shards are to be read."""
     if not address:
         raise UsageError("--output is the folder for a run with --cluster. To write one file, use > FILE.")

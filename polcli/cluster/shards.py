@@ -114,7 +114,7 @@ def find_shards(patterns: Sequence[str], output: str, text_fields: tuple[str, ..
         system.makedirs(folder, exist_ok=True)
     except (ValueError, ImportError) as error:
         raise UsageError(f"{error}. Check the URL, and install its fsspec package.") from None
-    except (InputError, UsageError):
+    except InputError, UsageError:
         raise
     except Exception as error:  # each kind of storage has errors of its own
         raise InputError(

@@ -23,7 +23,6 @@ from polcli.learn.survey import Measures, Surveyor
 from polcli.records.block import Block
 from polcli.records.spool import Packed, places_within
 from polcli.records.texts import TextSource
-from polcli.records.workers import Result
 from polcli.text.reader import by_language, read_batch
 
 _PAUSES = (0.5, 2.0, 5.0)  # in seconds
@@ -37,7 +36,7 @@ class Written(NamedTuple):
     usages: list[Usage]
 
 
-def attempt(version: str, task: Callable[..., Result], shard: Shard, *arguments: Any) -> Result:
+def attempt[Result](version: str, task: Callable[..., Result], shard: Shard, *arguments: Any) -> Result:
     """Storage fails now and then, so a task is tried again. A worker may have joined since the check of versions."""
     if version != __version__:
         raise InputError(f"a worker has polcli {__version__}. Install {version} there, as here.")

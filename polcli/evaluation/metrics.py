@@ -12,7 +12,7 @@ from polcli.weighing.intervals import wilson_interval
 CLASSES = [POSITIVE, NEGATIVE, MIXED, None]
 
 
-def _ratio(part: float, whole: float) -> float:
+def _ratio(part: float | np.integer[Any], whole: float | np.integer[Any]) -> float:
     return float(part / whole) if whole else 0.0
 
 

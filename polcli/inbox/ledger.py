@@ -49,7 +49,7 @@ class Export(NamedTuple):
 
 
 @contextmanager
-def open_ledger(path: Path) -> Iterator["Ledger"]:
+def open_ledger(path: Path) -> Iterator[Ledger]:
     try:
         with closing(sqlite3.connect(path)) as database:
             if (version := database.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
@@ -89,7 +89,7 @@ class Ledger:
         self._run("DELETE FROM incoming")
         rows: list[Traits] = []
         for block in blocks:
-            rows += map(Traits.of, block.records, TextSource().texts(block))
+            rows += map(Traits.of, block.records, TextSource().texts(block), strict=True)
             self._database.executemany("INSERT INTO incoming VALUES (?)", ([encode([r])] for r in block.records))
         earlier = self._run("SELECT digest, keys FROM files WHERE name = ?", [_name(export.name)]).fetchone()
         before, is_reread = json.loads(earlier[1]) if earlier else [], bool(earlier) and earlier[0] == export.digest

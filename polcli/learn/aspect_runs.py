@@ -13,7 +13,7 @@ from polcli.lexicon.topics import read_topics
 from polcli.records.block import Block, Say
 from polcli.records.fields import DEFAULT_LANGUAGE
 from polcli.records.spool import Packed, Spool
-from polcli.records.workers import Result, ordered_map
+from polcli.records.workers import ordered_map
 from polcli.scorers.rules import Lexicons
 from polcli.settings import Training
 from polcli.text.intake import Intake
@@ -53,7 +53,7 @@ class AspectRun:
             self.say("this model holds no topics, so the shipped ones are used; pol-label makes one that does")
         self.intake.source = source_for(self.model, self.intake.source)
 
-    def map(self, work: Callable[[Block], Result]) -> Iterator[Result]:
+    def map[Result](self, work: Callable[[Block], Result]) -> Iterator[Result]:
         """The result for each block, once it has its aspects. With several jobs, `work` runs in other processes."""
 
         def done(finders: Finders, block: Block) -> Result:

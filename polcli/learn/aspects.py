@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from polcli.arrays import Ints, totals
+from polcli.arrays import Ints, end_to_end, totals
 from polcli.hashing import MISSING, combine
 from polcli.learn.submodel import Prior, Submodel
 from polcli.lexicon.topics import Term
@@ -100,7 +100,7 @@ class AspectFinder:
         targets, _, scores = mentions.at(~mentions.targets.is_implicit)
         own = np.where(has_words, np.searchsorted(targets.end, starts, side="right"), len(scores))
         whole = totals(hits.documents, hits.weights, len(texts)).round(DECIMALS) + 0.0
-        scores = np.where(given.starts == NO_PLACE, whole[given.documents], np.append(scores, 0)[own])
-        padded = Targets._make(np.append(column, column.dtype.type(0)) for column in targets)
+        scores = np.where(given.starts == NO_PLACE, whole[given.documents], end_to_end(scores, 0)[own])
+        padded = Targets._make(end_to_end(column, column.dtype.type(0)) for column in targets)
         padded.said[-1] = -1
         return reading, Mentions(padded.at(own), given.documents, scores)

@@ -4,7 +4,7 @@ from typing import IO, NamedTuple, Self
 
 import numpy as np
 
-from polcli.arrays import Bools, Ints, offsets, spans
+from polcli.arrays import Bools, Ints, end_to_end, offsets, spans
 from polcli.learn.features import Grams, Words
 from polcli.text.batch import Batch
 
@@ -33,7 +33,7 @@ class Digest(NamedTuple):
         if len(documents) == len(starts) - 1:
             return self
         lengths = np.diff(starts)[documents]
-        positions = np.append(spans(starts[documents], lengths), starts[-1])
+        positions = end_to_end(spans(starts[documents], lengths), starts[-1])
         eligible = self.eligible[positions] if len(self.eligible) else self.eligible
         return type(self)(Words(tokens[positions], offsets(lengths), hashes), self.names, eligible)
 

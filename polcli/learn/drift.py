@@ -97,7 +97,7 @@ class _WordWatch:
         features = np.concatenate([each.features for each in self._held])
         used = np.bincount(features, minlength=len(self._model.keys))[words]
         gone, new = _out_of_place(learned, used)
-        if gone.sum() + new.sum() <= _MOST_OUT_OF_PLACE * max(used.sum(), 1) and used.any():
+        if gone.sum() + new.sum() <= _MOST_OUT_OF_PLACE * (used.sum() or 1) and used.any():
             return None
         sides = [("far more of {}", new), ("far less of {}", gone)]
         named = ", and ".join(form.format(self._named(words, uses)) for form, uses in sides if uses.any())
@@ -126,4 +126,4 @@ def _out_of_place(learned: Floats, used: Ints) -> tuple[Floats, Floats]:
     expected, reach = ratio * learned, _STANDARD_ERRORS / 2
     is_gone = np.sqrt(expected / _FACTOR) - np.sqrt(used + 0.25) > reach * np.sqrt(1 + ratio / _FACTOR)
     is_new = np.sqrt(used / _FACTOR) - np.sqrt(expected + 0.25 * ratio) > reach * np.sqrt(1 / _FACTOR + ratio)
-    return expected * is_gone, used * is_new
+    return expected * is_gone, np.where(is_new, used, 0.0)

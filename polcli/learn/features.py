@@ -37,7 +37,7 @@ class Grams(NamedTuple):
         """Of the bigram that starts at each position but the last. A sentence break counts as a token."""
         return hash_neighbours(words.hashes, words.tokens) if self.bigrams else words.hashes[:0]
 
-    def counts(self, words: Words, features: HashTable, type_features: Ints) -> "Counts":
+    def counts(self, words: Words, features: HashTable, type_features: Ints) -> Counts:
         """`type_features` is what `features` finds for each type."""
         return count_features(words, type_features, features.find(self.bigram_hashes(words)), len(features))
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from polcli.arrays import Bools, Floats, Ints, totals
+from polcli.arrays import Bools, Floats, Ints, end_to_end, totals
 from polcli.hashing import HashTable, mix
 from polcli.learn.signals import Signals
 from polcli.learn.survey import with_values
@@ -23,7 +23,7 @@ def within_limits(order: Ints, sizes: Ints, most_records: int, most_tokens: int)
 
 def pool_places(order: Ints, sizes: Ints, is_favoured: Bools, most_favoured: int = MOST_FAVOURED) -> Ints:
     is_first = is_favoured[order] & (np.cumsum(is_favoured[order]) <= most_favoured)
-    return within_limits(np.append(order[is_first], order[~is_first]), sizes, MOST_POOL_RECORDS, MOST_POOL_TOKENS)
+    return within_limits(end_to_end(order[is_first], order[~is_first]), sizes, MOST_POOL_RECORDS, MOST_POOL_TOKENS)
 
 
 class Texts:

@@ -143,7 +143,7 @@ class Trainer:
         parts = [self._lesson(unshared, each, False, lambda note: None).scores for each in languages]
         # Beyond the sample that was learned from, each score stands for more records.
         known = [part[np.nan_to_num(part) != 0] for part in parts]
-        stands_for = [len(part) / max((~np.isnan(part)).sum(), 1) for part in parts]
+        stands_for = [len(part) / (int((~np.isnan(part)).sum()) or 1) for part in parts]
         scores, weights = np.concatenate(known), np.repeat(stands_for, list(map(len, known)))
         if not len(scores):
             return [signals.share] * len(languages)

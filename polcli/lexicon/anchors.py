@@ -10,7 +10,7 @@ from typing import NamedTuple
 import cython
 import numpy as np
 
-from polcli.arrays import Floats, Ints, grouped, owners, preload, totals, view
+from polcli.arrays import Bools, Floats, Ints, grouped, owners, preload, totals, view
 from polcli.hashing import HashTable
 from polcli.lexicon.patterns import FIRST_WORD_SLOT, NO_SLOT, Patterns
 
@@ -57,7 +57,7 @@ class Anchors:
         self.widths = 1 + has_pair
         self._index(patterns, has_pair)
 
-    def _index(self, patterns: Patterns, has_pair: Ints) -> None:
+    def _index(self, patterns: Patterns, has_pair: Bools) -> None:
         """List every way to fill each anchor."""
         rows = np.arange(len(has_pair))
         first_slots: cython.int[::1] = view(patterns.slots[rows, self.places], np.int32)

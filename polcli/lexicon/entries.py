@@ -94,10 +94,10 @@ class Lexicon:
     def entries(self) -> list[Entry]:
         return [entry for layer in self.layers for entry in layer]
 
-    def plus(self, other: "Lexicon") -> "Lexicon":
+    def plus(self, other: Lexicon) -> Lexicon:
         return Lexicon(self.layers + other.layers, self.classes | other.classes)
 
-    def replaced_by(self, other: "Lexicon") -> "Lexicon":
+    def replaced_by(self, other: Lexicon) -> Lexicon:
         """`other`, and our entries of the kinds that it lacks."""
         supplied = {entry.role for entry in other.entries}
         for family in (NEGATORS, SHIFTERS):

@@ -56,12 +56,12 @@ class Spans:
     def __len__(self) -> int:
         return len(self.start)
 
-    def __getitem__(self, which: Ints | Bools | slice) -> "Spans":
+    def __getitem__(self, which: Ints | Bools | slice) -> Spans:
         if isinstance(which, np.ndarray) and which.dtype == np.bool_:
             which = np.flatnonzero(which)  # once, and several times as fast as a mask
         return Spans(self.start[which], self.end[which], self.entry[which])
 
-    def after(self, cut: Cut) -> "Spans":
+    def after(self, cut: Cut) -> Spans:
         """A match that lost its first word is gone."""
         stay = np.flatnonzero(cut.kept.take(self.start))
         return Spans(cut.moved(self.start.take(stay)), cut.moved(self.end.take(stay)), self.entry.take(stay))
@@ -84,7 +84,7 @@ class Matches:
         runs = [(self._role_bounds[role], self._role_bounds[role + 1]) for role in roles]
         return self._operators[slice(*runs[0]) if len(runs) == 1 else np.concatenate([np.arange(*run) for run in runs])]
 
-    def after(self, cut: Cut) -> "Matches":
+    def after(self, cut: Cut) -> Matches:
         role_bounds = counts_before(cut.kept.take(self._operators.start))[self._role_bounds].tolist()
         graded, operators = self.graded.after(cut), self._operators.after(cut)
         return Matches(graded, operators, role_bounds, self.words[cut.kept], self.word_roles)

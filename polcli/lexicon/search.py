@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cython
 import numpy as np
 
-from polcli.arrays import Ints, owners, view
+from polcli.arrays import Ints, end_to_end, owners, view
 from polcli.hashing import MISSING, HashTable, hash_strings
 from polcli.lexicon.anchors import Anchored, Anchors
 from polcli.lexicon.entries import NEGATORS, Role
@@ -57,8 +57,8 @@ class PatternSearch:
     def __init__(self, patterns: Patterns, first_words: Ints, entry_tags: Ints) -> None:
         """For each variant: the place of its first word, and the tags that this may have, or 0 for any."""
         self._uses_stems, self._listed = bool(patterns.uses_stems), HashTable(patterns.words)
-        self.word_roles = np.append(patterns.word_roles, [0] * len(Kind)).astype(np.int64)
-        kinds = np.append(patterns.kinds, np.arange(len(Kind)))
+        self.word_roles = end_to_end(patterns.word_roles, [0] * len(Kind)).astype(np.int64)
+        kinds = end_to_end(patterns.kinds, np.arange(len(Kind)))
         joins, negates = (self.word_roles & sum([1 << role for role in roles]) != 0 for roles in ([Role.AND], NEGATORS))
         contrasts = self.word_roles & 1 << Role.CONTRAST != 0
         self._is_edge = ((kinds >= Kind.PAUSE) | joins | contrasts).data

@@ -31,7 +31,7 @@ def _check(patterns: Patterns, meanings: Meanings) -> None:
 
     def within(array: Ints, size: int, dimensions: int = 1) -> bool:
         is_whole = array.dtype.kind in "iu" and array.ndim == dimensions
-        return is_whole and array.min(initial=0) >= 0 and (array.size == 0 or array.max() < size)
+        return is_whole and bool(array.min(initial=0) >= 0 and (array.size == 0 or array.max() < size))
 
     bounds, slots, word_count = patterns.slot_bounds, patterns.slots, len(patterns.words)
     fits = (

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 import numpy as np
 
-from polcli.arrays import Bools, Floats, Ints, totals
+from polcli.arrays import Bools, Floats, Ints, end_to_end, totals
 from polcli.lexicon.topics import Term, Use
 from polcli.mining.habits import with_habits
 from polcli.mining.links import Relation
@@ -82,7 +82,7 @@ def _ties(reading: Reading, nouns: Nouns) -> dict[int, Counter[str | int]]:
     phrases, names, ties = reading.phrases, reading.topics.own_names, defaultdict[int, Counter[str | int]](Counter)
     firsts = np.flatnonzero(reading.bonds.partner >= 0)
     seconds = reading.bonds.partner[firsts]
-    for own, other in zip(np.append(firsts, seconds).tolist(), np.append(seconds, firsts).tolist(), strict=True):
+    for own, other in zip(end_to_end(firsts, seconds).tolist(), end_to_end(seconds, firsts).tolist(), strict=True):
         if phrases.sort[own] == Sort.UNKNOWN and phrases.sort[other] >= Sort.UNKNOWN:
             topic = reading.phrase_topics[other]
             ties[int(nouns.of_phrase[own])][names[topic] if topic else int(nouns.of_phrase[other])] += 1

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polcli.arrays import Bools, Floats, Ints, overlapping
+from polcli.arrays import Bools, Floats, Ints, end_to_end, overlapping
 from polcli.mining.nearby import NGrams
 from polcli.mining.polarity import signs_of_targets
 from polcli.mining.reading import Reading
@@ -24,7 +24,7 @@ class Mentions(NamedTuple):
     documents: Ints
     scores: Floats
 
-    def at(self, which: Ints | Bools) -> "Mentions":
+    def at(self, which: Ints | Bools) -> Mentions:
         return Mentions(self.targets.at(which), self.documents[which], self.scores[which])
 
 
@@ -43,5 +43,5 @@ def _by_side(batch: Batch, starts: Ints, scores: Floats) -> Floats:
     if not len((sides := batch.sides).sign):
         return scores
     filled = np.flatnonzero((sides.start < sides.end) & ~answers(batch).is_nothing)
-    signs = np.append(sides.sign[filled], 0)[overlapping(sides.start[filled], sides.end[filled], starts, starts + 1)]
+    signs = end_to_end(sides.sign[filled], 0)[overlapping(sides.start[filled], sides.end[filled], starts, starts + 1)]
     return np.where((signs != 0) & (signs * scores > -_PLAINLY) & (signs * scores < 1), signs, scores)

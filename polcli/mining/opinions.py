@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from polcli.arrays import Bools, Floats, Ints
+from polcli.arrays import Bools, Floats, Ints, end_to_end
 from polcli.lexicon.entries import Role
 from polcli.lexicon.matcher import WEAK_GRADE
 from polcli.mining.parts import Part
@@ -80,7 +80,7 @@ class Opinions(NamedTuple):
 
 def follow(marks: Ints, positions: Ints, segment_at: Ints) -> Bools:
     """Whether each position comes after one of these sorted marks, in the same segment."""
-    last = np.append(marks, 0).take(np.searchsorted(marks, positions) - 1)
+    last = end_to_end(marks, 0).take(np.searchsorted(marks, positions) - 1)
     return (last > 0) & (segment_at.take(last) == segment_at.take(positions))
 
 

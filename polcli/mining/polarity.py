@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polcli.arrays import Bools, Floats, Ints, totals
+from polcli.arrays import Bools, Floats, Ints, end_to_end, totals
 from polcli.mining.clauses import Place
 from polcli.mining.links import Relation
 from polcli.mining.nearby import NGrams, leans
@@ -90,7 +90,7 @@ def signs_of_targets(reading: Reading, targets: Targets, ngrams: NGrams | None) 
     may_be_polar = ~is_story | is_subject | (np.abs(targets.own) >= CLEAR) | (np.abs(beside) >= 1)
     lean = _ngram_leans(reading, targets, np.flatnonzero(may_be_polar & (np.abs(targets.own) < DECISIVE)), ngrams)
     noun_judged, topic_judged = reading.topics.how_often_judged(reading.words_at(targets.end - 1), targets.topic)
-    subjects = np.append(reading.phrases.sort, Sort.NOTHING)[segments.subject[at]]
+    subjects = end_to_end(reading.phrases.sort, Sort.NOTHING)[segments.subject[at]]
     leaning = {
         "own": _squashed(targets.own),
         "context": _squashed(context),

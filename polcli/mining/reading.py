@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from polcli.arrays import Floats, Hashes, Ints, overlapping, spans
+from polcli.arrays import Floats, Hashes, Ints, end_to_end, overlapping, spans
 from polcli.lexicon.matcher import Spans
 from polcli.lexicon.topics import Use
 from polcli.mining.clauses import Parser, Place
@@ -37,7 +37,7 @@ class Reading:
         matches = topics.matcher.match(self.batch).graded
         uses = topics.uses[matches.entry]
         self.implied: Spans = matches[(uses == Use.IMPLIED) | (uses == Use.TELLING)]
-        terms = np.append(matches.start[uses < Use.SUBJECT], given[0] if given else matches.start[:0])
+        terms = end_to_end(matches.start[uses < Use.SUBJECT], given[0] if given else matches.start[:0])
         clues = Clues(terms, hits.spans.start[np.abs(hits.weights) >= VERDICT])
         self.parts = parts_of(self.batch, hits.spans[hits.grades != 0], None if every_noun else clues)
         entries, given_ends = self._mark_terms(matches, uses, given)
@@ -48,7 +48,7 @@ class Reading:
         self.phrases = PhraseFinder(self.parts, entries, given_ends, topics.uses).find()
         self.segments, self.bonds = Parser().parse(self.parts, self.batch.document_starts, self.phrases)
         self.segment_at = np.repeat(np.arange(len(self.segments.verb), dtype=np.int32), np.diff(self.segments.start))
-        self.phrase_topics = np.append(topics.term_topics, 0)[self.phrases.entry]
+        self.phrase_topics = end_to_end(topics.term_topics, 0)[self.phrases.entry]
         self._hand_on_attributes(given_ends)
 
         self.opinions = Opinions.of(hits, is_name, self.parts, self.segment_at)
@@ -75,14 +75,14 @@ class Reading:
         """In "not as good as the soup", the second "as" means "than"."""
         hits = self.hits
         found = hits.spans[(hits.weights * hits.grades < 0) | has(self.parts[hits.spans.start], Part.NEGATOR)]
-        ends = np.append(found.end[found.end - found.start > 1] - 1, found.end)
+        ends = end_to_end(found.end[found.end - found.start > 1] - 1, found.end)
         ends = ends[self.batch.vocabulary.is_listed("as")[self.batch.tokens[ends]]]
         mark(self.parts, ends, ends + 1, Part.THAN, MAIN)
 
     def _hand_on_attributes(self, given_ends: Ints) -> None:
         """In "the quality of the food", the term is the food."""
         phrases, bonds = self.phrases, self.bonds
-        found = np.flatnonzero(np.append(self.topics.uses == Use.ATTRIBUTE, False)[phrases.entry[:-1]])
+        found = np.flatnonzero(end_to_end(self.topics.uses == Use.ATTRIBUTE, False)[phrases.entry[:-1]])
         found = found[(bonds.head[found + 1] == found) & (bonds.place[found + 1] == Place.AFTER_OF)]
         found = found[phrases.sort[found + 1] == Sort.TERM]
         self.phrase_topics[found] = self.phrase_topics[found + 1]

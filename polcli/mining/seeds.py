@@ -6,6 +6,7 @@ from itertools import islice, product
 
 import numpy as np
 
+from polcli.arrays import end_to_end
 from polcli.errors import InputError
 from polcli.lexicon.matcher import Matcher
 from polcli.lexicon.patterns import is_wildcard, spell_out
@@ -31,7 +32,7 @@ def with_seeds(topics: Topics, seeds: list[Term], tokenizer: Tokenizer, lexicon:
     for narrow in topics.within:
         if narrow not in renamed and (wider := renamed.get(topics.within[narrow])):
             renamed[narrow] = wider
-    grades = np.append(lexicon.meanings.grade, 0)[_whole_matches(batch, lexicon)]
+    grades = end_to_end(lexicon.meanings.grade, 0)[_whole_matches(batch, lexicon)]
 
     def as_term(seed: Term, listed: Term | None, grade: float) -> Term:
         """A seed that is already in a topic of its name stays there, and so keeps what is known of that topic."""

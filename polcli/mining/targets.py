@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polcli.arrays import Bools, Floats, Ints, overlapping, totals
+from polcli.arrays import Bools, Floats, Ints, end_to_end, overlapping, totals
 from polcli.lexicon.topics import Use
 from polcli.mining.clauses import Place
 from polcli.mining.links import Relation
@@ -31,7 +31,7 @@ class Targets(NamedTuple):
     is_described: Bools  # by a word of unknown meaning
     is_implicit: Bools
 
-    def at(self, which: Ints | Bools) -> "Targets":
+    def at(self, which: Ints | Bools) -> Targets:
         return Targets._make(column[which] for column in self)
 
 
@@ -74,7 +74,7 @@ def noun_targets(reading: Reading) -> Targets:
 def _with_presence(reading: Reading, chosen: Ints, own: Floats) -> Floats:
     """Where nothing else is said, a fault is blame by being there, and any other thing by being absent."""
     starts, parts = reading.phrases.start[chosen], reading.parts
-    is_fault = np.append(reading.topics.uses == Use.FAULT, False)[reading.phrases.entry[chosen]]
+    is_fault = end_to_end(reading.topics.uses == Use.FAULT, False)[reading.phrases.entry[chosen]]
     is_absent = has(parts[starts], Part.NEGATOR) | has(parts[starts - 1], Part.NEGATOR)
     is_denied = is_absent | follow(np.flatnonzero(has(parts, Part.NEGATOR)), starts, reading.segment_at)
     hits = reading.hits

@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryFile
 from typing import BinaryIO
 
 
@@ -14,8 +16,11 @@ def replacing(path: Path, drafts: Path | None = None) -> Iterator[BinaryIO]:
     Until then it lies beside `path`, or in the folder `drafts`.
     """
     if path.exists() and not path.is_file():
-        with path.open("wb") as device:
-            yield device
+        # A device such as /dev/null only pretends to seek, which a zip file's writer relies on.
+        with path.open("wb") as device, TemporaryFile() as whole:
+            yield whole
+            whole.seek(0)
+            copyfileobj(whole, device)
         return
     target = path.resolve()
     draft = (drafts or target.parent) / f".{target.name[:50]}.{os.urandom(4).hex()}.tmp"

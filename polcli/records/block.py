@@ -76,7 +76,7 @@ class Block:
     def error(self, index: int, cause: str) -> RecordError:
         return RecordError(f"{self.source}:{self.lines[index]}: {cause}", self.lines[index])
 
-    def subset(self, indices: Sequence[int] | Ints) -> "Block":
+    def subset(self, indices: Sequence[int] | Ints) -> Block:
         """The same record objects, not copies."""
         places = np.array(indices, dtype=np.intp)
         return Block(

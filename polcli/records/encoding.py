@@ -20,7 +20,7 @@ _CLUE = re.compile(rb"\A(?:\xff\xfe|\xfe\xff)..|[\x80-\xff][^\r\n]*")
 def encoding_named(name: str) -> str:
     try:
         "a".encode(name)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise UsageError(f"no encoding {name!r}. Give --encoding a name such as utf-8 or cp1252.") from None
     return codecs.lookup(name).name
 

@@ -60,7 +60,7 @@ def _parse_whole(data: bytes) -> list[Record] | None:
             _check_line(data, start, end)
             start, count = end + 1, count + 1
         records: list[Record] = _DECODER.decode_lines(data)
-    except (ValueError, msgspec.DecodeError):
+    except ValueError:
         return None
     return records if len(records) == count else None
 

@@ -8,13 +8,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import cycle
 from threading import Thread
-from typing import Any, TypeVar
+from typing import Any
 
 from polcli.errors import STOP_SIGNALS, InputError
 from polcli.records.jsonl import Lines
 
-Piece = TypeVar("Piece")
-Result = TypeVar("Result")
 _TRAY_BYTES = 8 << 20
 _inherited: list[Any] = []  # filled only in a worker
 
@@ -38,12 +36,12 @@ class _Tray:
         return pickle.loads(overflow or self._memory)
 
 
-def ordered_map(work: Callable[[Piece], Result], pieces: Iterable[Piece], jobs: int) -> Iterator[Result]:
+def ordered_map[Piece, Result](work: Callable[[Piece], Result], pieces: Iterable[Piece], jobs: int) -> Iterator[Result]:
     """Where processes can't fork, as on Windows, this one does all the work."""
     return _in_workers(work, pieces, jobs) if jobs > 1 and hasattr(os, "fork") else map(work, pieces)
 
 
-def _in_workers(work: Callable[[Piece], Result], pieces: Iterable[Piece], jobs: int) -> Iterator[Result]:
+def _in_workers[Piece, Result](work: Callable[[Piece], Result], pieces: Iterable[Piece], jobs: int) -> Iterator[Result]:
     from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
     from multiprocessing import get_context
 

@@ -45,7 +45,7 @@ def _parse(text: str, date_format: str | None, day_first: bool) -> date:
 def _ordinal(text: str, date_format: str | None, day_first: bool) -> int:
     try:
         day = _parse(text, date_format, day_first)
-    except (ValueError, ArithmeticError, re.error):
+    except ValueError, ArithmeticError, re.error:
         return UNREADABLE
     return day.toordinal() if day.year in _YEARS else UNREADABLE
 

@@ -38,7 +38,8 @@ class Periods(NamedTuple):
         starts, step = units[unit]
         numbers = np.full(len(ordinals), -1, dtype=np.int32)
         numbers[ordinals > 0] = (starts - starts.min()).astype(int) // step
-        names = list(map(str, np.arange(starts.min(), starts.max() + 1, step)))
+        every = np.arange(starts.astype(int).min(), starts.astype(int).max() + 1, step)
+        names = list(map(str, every.astype(starts.dtype)))
         if unit == "quarter":
             names = [f"{name[:4]}-Q{int(name[5:]) // 3 + 1}" for name in names]
         return cls(unit, names, numbers)

@@ -61,8 +61,8 @@ def trend(field: str, ordinals: Ints, periods: Periods, labels: Ints) -> dict[st
     recent = periods.first_recent
     return {
         "field": field,
-        "first": date.fromordinal(days.min()).isoformat(),
-        "last": date.fromordinal(days.max()).isoformat(),
+        "first": date.fromordinal(int(days.min())).isoformat(),
+        "last": date.fromordinal(int(days.max())).isoformat(),
         "missing": int((ordinals == MISSING).sum()),
         "unreadable": int((ordinals == UNREADABLE).sum()),
         "unit": periods.unit,

@@ -30,7 +30,7 @@ class Sightings(NamedTuple):
     length: Ints  # of the phrase as worded here, to choose among wordings
     merit: Floats  # of its sentence as a quote
 
-    def at(self, which: Ints | Bools) -> "Sightings":
+    def at(self, which: Ints | Bools) -> Sightings:
         return Sightings._make(column[which] for column in self)
 
     @classmethod
@@ -55,7 +55,8 @@ class Sighter:
             block.require(ASPECTS, "Run pol-aspects on all of the input, or on none of it.")
             items = list(chain.from_iterable(read_aspects(block)))
             reading, (targets, documents, _) = finder.read_given(texts, Given.of(block, self.source, ASPECTS))
-            topics, scores = self._numbered([name for name, _ in items]), np.array([score for _, score in items])
+            topics = self._numbered([name for name, _ in items])
+            scores: Floats = np.array([score for _, score in items])
         else:
             reading, (targets, documents, scores) = finder.read(texts)
             topics = self._numbered(finder.topics.names)[targets.topic]

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from polcli.arrays import Bools, Floats, Ints, totals
+from polcli.arrays import Bools, Floats, Ints, end_to_end, totals
 from polcli.weighing.logistic import probability, regress
 
 MOST_WEIGHED_TOPICS = 80
@@ -49,7 +49,7 @@ def impacts(stances: Stances, topic_count: int, is_positive: Bools, has_label: B
     used = Stances(*(column[is_used] for column in stances))
     columns = np.zeros((len(reviews), 2 * len(topics) + 1))
     columns[rows[used.record], places[used.topic] + len(topics) * (used.sign > 0)] = columns[:, -1] = 1
-    precisions = np.append(np.full(2 * len(topics), _PRECISION), 0.01)
+    precisions = end_to_end(np.full(2 * len(topics), _PRECISION), 0.01)
     weights = regress(columns, is_positive[reviews] * 1.0, np.zeros(len(precisions)), precisions)
     blamed = used.sign < 0
     scores, topic = (columns @ weights)[rows[used.record[blamed]]], used.topic[blamed]

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from polcli.arrays import Bools, Floats, Hashes, Ints, offsets, spans, totals
+from polcli.arrays import Bools, Floats, Hashes, Ints, end_to_end, offsets, spans, totals
 from polcli.hashing import hash_strings, mix
 from polcli.mining.mentions import Mentions
 from polcli.mining.opinions import has
@@ -41,9 +41,9 @@ class Wordings(NamedTuple):
     def of(cls, reading: Reading, mentions: Mentions) -> Self:
         targets, parts, opinions = mentions.targets, reading.parts, reading.opinions
         has_opinion = targets.said >= 0
-        firsts = np.where(has_opinion, np.append(opinions.start, 0)[targets.said], targets.start)
-        ends = np.where(has_opinion, np.append(opinions.end, 0)[targets.said], targets.end)
-        is_turned = np.append(opinions.is_turned, False)[targets.said]
+        firsts = np.where(has_opinion, end_to_end(opinions.start, 0)[targets.said], targets.start)
+        ends = np.where(has_opinion, end_to_end(opinions.end, 0)[targets.said], targets.end)
+        is_turned = end_to_end(opinions.is_turned, False)[targets.said]
         # A term with no opinion is judged by being there, if it is a fault, or else by being absent.
         is_turned |= ~has_opinion & (targets.own != FAULT)
         starts = firsts - has(parts[firsts - 1], Part.EXCESS)
@@ -64,7 +64,7 @@ class Wordings(NamedTuple):
         positions, bounds = spans(self.start, lengths), offsets(lengths)
         parts = reading.parts[positions]
         counts = ~has(parts, _SAYS_NOTHING) | has(parts, Part.NEGATOR | Part.EXCESS) | np.repeat(lengths == 1, lengths)
-        sums = np.append(np.uint64(0), np.cumsum(in_any_number(reading.batch, positions) * counts))
+        sums = end_to_end(0, np.cumsum(in_any_number(reading.batch, positions) * counts))
         is_apart = (targets.end <= self.start) | (targets.end > self.end)
         return mix(sums[bounds[1:]] - sums[bounds[:-1]] + in_any_number(reading.batch, targets.end - 1) * is_apart)
 

@@ -51,7 +51,7 @@ class Rule(NamedTuple):
     select: Callable[[Scopes], Ints]
     effect: Scale | Negate | Frame
 
-    def __reduce__(self) -> tuple[Callable[..., "Rule"], tuple[str, list[float] | None]]:
+    def __reduce__(self) -> tuple[Callable[..., Rule], tuple[str, list[float] | None]]:
         return rule_named, (self.name, self.factors)
 
     @property

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from polcli.arrays import Ints
+from polcli.arrays import Ints, end_to_end
 from polcli.lexicon.entries import Role
 from polcli.scorers.contexts import CLEAR_GRADE
 from polcli.scorers.hits import Hits
@@ -67,7 +67,7 @@ def ironic(hits: Hits) -> Ints:
     if not len(frames):
         return _NONE
     framed = _between(hits, frames.start, frames.end)
-    others = np.append(hits.weights, 0)
+    others = end_to_end(hits.weights, 0)
     others[framed] = 0
     documents = np.unique(hits.documents[framed])
     # Every second range between these edges is one of those documents.
@@ -90,10 +90,10 @@ def superseded(hits: Hits) -> Ints:
     is_last = np.diff(documents, append=len(batch)) > 0
     updates, documents = updates[is_last], documents[is_last]
     starts, ends = batch.document_starts[documents], batch.document_starts[documents + 1]
-    originals = np.append(headings(batch, hits.matches, Role.ORIGINAL).start, len(batch.tokens))
+    originals = end_to_end(headings(batch, hits.matches, Role.ORIGINAL).start, len(batch.tokens))
     update_ends = np.minimum(originals[np.searchsorted(originals, updates)], ends)
-    sums = np.append(0, np.cumsum(hits.weights))
+    sums = end_to_end(0, np.cumsum(hits.weights))
     new = (sums[hits.before[update_ends]] - sums[hits.before[updates]]).round(6)
     old = (sums[hits.before[ends]] - sums[hits.before[starts]] - new).round(6)
     turns = (np.abs(new) >= _LEAST_REVERSAL) & (new * old < 0)
-    return _between(hits, np.append(starts[turns], update_ends[turns]), np.append(updates[turns], ends[turns]))
+    return _between(hits, end_to_end(starts[turns], update_ends[turns]), end_to_end(updates[turns], ends[turns]))

@@ -4,7 +4,7 @@
 import cython
 import numpy as np
 
-from polcli.arrays import Ints, view
+from polcli.arrays import Ints, end_to_end, view
 from polcli.lexicon.entries import NEGATORS, Role, Strength
 from polcli.lexicon.matcher import Matcher
 from polcli.scorers.hits import Hits
@@ -37,7 +37,7 @@ def roles_of(level: Level, switches: Switches) -> frozenset[Role]:
 def _after(hits: Hits, size: int, *roles: Role) -> Ints:
     """The hits that start within `size` words after any such operator, in its sentence."""
     batch = hits.batch
-    starts: cython.int[::1] = view(np.append(np.sort(hits.matches.of(*roles).end), len(batch.tokens)), np.int32)
+    starts: cython.int[::1] = view(end_to_end(np.sort(hits.matches.of(*roles).end), len(batch.tokens)), np.int32)
     kinds: cython.uchar[::1] = batch.kinds.data
     before: cython.int[::1] = hits.before.data
     most: cython.Py_ssize_t = min(size, len(kinds))

@@ -31,7 +31,7 @@ class Lexicons:
         self._lexicons: dict[str, Lexicon] = {}
         self._matchers: dict[tuple[str, frozenset[Role]], Matcher] = {}
 
-    def __reduce__(self) -> tuple[type["Lexicons"], tuple[list[Path], list[Path]]]:
+    def __reduce__(self) -> tuple[type[Lexicons], tuple[list[Path], list[Path]]]:
         """A worker of a cluster reads the files itself."""
         return Lexicons, ([path.absolute() for path in self.replacing], [path.absolute() for path in self.adding])
 

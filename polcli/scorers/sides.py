@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polcli.arrays import Bools, Ints, counts_before, spans
+from polcli.arrays import Bools, Ints, counts_before, end_to_end, spans
 from polcli.scorers.hits import Frames, Hits
 from polcli.text.batch import Batch
 from polcli.text.spelling import Kind
@@ -30,7 +30,7 @@ def answers(batch: Batch) -> Answers:
         for name in ("nothing", "everything", "padding", "exception")
     )
     stops = np.flatnonzero((batch.kinds >= Kind.PAUSE) | batch.vocabulary.is_word(",").take(batch.tokens))
-    first_words = np.append(np.flatnonzero(is_word), len(is_word) - 1)
+    first_words = end_to_end(np.flatnonzero(is_word), len(is_word) - 1)
     opening = np.minimum(first_words[np.searchsorted(first_words, starts)], ends)
     closing = np.minimum(stops[np.searchsorted(stops, opening)], ends)
 
@@ -59,4 +59,5 @@ def frame(hits: Hits, rule: str) -> None:
         words = counts_before(hits.batch.kinds == Kind.WORD)
         sizes = _PER_DOUBLING * np.log2(1 + (words[sides.end] - words[sides.start]) / _FEW_WORDS)
         weights = sides.sign * np.where(is_nothing, -_OUTRIGHT, np.where(is_everything, _OUTRIGHT, sizes.round(4)))
-        hits.frames = Frames(rule, *(column[weights != 0] for column in (*sides[:3], weights)))
+        kept = weights != 0
+        hits.frames = Frames(rule, sides.document[kept], sides.start[kept], sides.end[kept], weights[kept])

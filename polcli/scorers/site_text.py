@@ -4,7 +4,7 @@
 import cython
 import numpy as np
 
-from polcli.arrays import Ints, view
+from polcli.arrays import Ints, end_to_end, view
 from polcli.lexicon.entries import Role
 from polcli.lexicon.matcher import Matches
 from polcli.scorers.markers import documents_at, headings, sentence_around
@@ -27,7 +27,7 @@ def without_site_text(batch: Batch, matches: Matches) -> tuple[Batch, Matches]:
     if not len(starts) and not len(empty):
         return batch, matches
     bounds = batch.document_starts
-    cut = batch.cut(np.append(starts, bounds[empty]), np.append(ends, bounds[empty + 1]))
+    cut = batch.cut(end_to_end(starts, bounds[empty]), end_to_end(ends, bounds[empty + 1]))
     return batch.without(cut), matches.after(cut)
 
 
@@ -65,7 +65,7 @@ def _unticked(batch: Batch, matches: Matches) -> Ranges:
     ticks = ticks[np.isin(documents_at(batch, ticks.start), documents_at(batch, empty.start))]
     boxes = np.sort(np.concatenate([empty.start, ticks.start, [len(batch.tokens)]]))
     ends = np.minimum(boxes[np.searchsorted(boxes, empty.end)], sentence_around(batch, empty.start)[1])
-    return np.append(empty.start, ticks.start), np.append(ends, ticks.end)
+    return end_to_end(empty.start, ticks.start), end_to_end(ends, ticks.end)
 
 
 def _non_answers(batch: Batch, matches: Matches, others: Ranges) -> Ints:
@@ -74,7 +74,7 @@ def _non_answers(batch: Batch, matches: Matches, others: Ranges) -> Ints:
     if not len(markers):
         return markers.start
     is_excused = np.zeros(len(batch.tokens), dtype=np.bool_)
-    mark_ranges(is_excused, np.append(markers.start, others[0]), np.append(markers.end, others[1]), True)
+    mark_ranges(is_excused, end_to_end(markers.start, others[0]), end_to_end(markers.end, others[1]), True)
     excused: cython.uchar[::1] = is_excused.data
     says_something: cython.uchar[::1] = (batch.vocabulary.kinds <= Kind.SYMBOL).data
     tokens: cython.int[::1] = view(batch.tokens, np.int32)

@@ -62,7 +62,7 @@ class Ratio:
     def given_share(self, signed: Floats) -> float | None:
         """None if it is to be estimated."""
         if self._kind == "scorer":
-            return round(float((signed > 0).sum() / max(np.count_nonzero(signed), 1)), DECIMALS)
+            return round(float((signed > 0).sum() / (np.count_nonzero(signed) or 1)), DECIMALS)
         return None if self._stated is None else round(self._stated, DECIMALS)
 
 

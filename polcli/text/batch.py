@@ -8,7 +8,7 @@ from functools import cached_property
 import cython
 import numpy as np
 
-from polcli.arrays import Bools, Hashes, Ints, owners, view
+from polcli.arrays import Bools, Hashes, Ints, end_to_end, owners, view
 from polcli.hashing import MISSING, hash_neighbours, mix
 from polcli.text.cut import Cut
 from polcli.text.sides import Sides, sides_of
@@ -47,7 +47,7 @@ class Batch:
         """Where these ranges of tokens start and end in their texts as written, less a last hyphen."""
         return self.offsets[0][starts], self.offsets[1][ends - 1] - self.vocabulary.is_hyphenated[self.tokens[ends - 1]]
 
-    def without(self, cut: Cut) -> "Batch":
+    def without(self, cut: Cut) -> Batch:
         """The other tokens, which still know where they stand."""
         kept = cut.kept
         return Batch(
@@ -68,7 +68,7 @@ class Batch:
         words, width = np.flatnonzero(self.tokens != BREAK), int(found.end.max()) + 2
         places = self.document_of[words] * width + self.offsets[0][words].clip(0, width - 1)
         first, last = (np.searchsorted(places, found.document * width + edge) for edge in (found.start, found.end))
-        words = np.append(words, 0)
+        words = end_to_end(words, 0)
         starts, ends = (np.where(first < last, edge, 0) for edge in (words[first], words[last - 1] + 1))
         return found._replace(start=starts, end=ends)
 

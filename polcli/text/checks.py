@@ -27,7 +27,7 @@ class Sighting(NamedTuple):
     languages: Counter[str]
 
     @classmethod
-    def of(cls, block: Block, source: TextSource) -> "Sighting":
+    def of(cls, block: Block, source: TextSource) -> Sighting:
         records = block.records
         return cls(
             place=f"{block.source}:{block.lines[0]}",

@@ -109,4 +109,4 @@ def _detected(text: str, words: int, is_unfamiliar: bool) -> str | None:
 
 
 def _head_starts(counts: Floats) -> Floats:
-    return np.round(_POINTS_PER_NAT * np.log(counts / max(counts.sum(), 1) + _LEAST_SHARE))
+    return np.round(_POINTS_PER_NAT * np.log(counts / (counts.sum() or 1) + _LEAST_SHARE))

@@ -12,7 +12,7 @@ from polcli.records.outputs import stamp
 from polcli.records.spool import Packed
 from polcli.records.tables.notes import note_text
 from polcli.records.texts import TextSource
-from polcli.records.workers import Result, ordered_map
+from polcli.records.workers import ordered_map
 from polcli.settings import Kind, whole_number
 from polcli.text.checks import Sighting, TextCheck, check_given_language
 from polcli.text.identifier import Identifier
@@ -51,7 +51,7 @@ class Intake:
     def __post_init__(self) -> None:
         self.jobs = whole_number(self.jobs, "--jobs", 1, _MOST_JOBS)
 
-    def map(self, work: Callable[[Block], Result]) -> Iterator[Result]:
+    def map[Result](self, work: Callable[[Block], Result]) -> Iterator[Result]:
         """The result for each block that has records, in order. With several jobs, `work` runs in other processes."""
 
         teller = _LanguageTeller(self.source, self.reads_text and self.tells_languages)
@@ -87,7 +87,7 @@ class Intake:
             raise InputError(f"every line is bad; they are in {self.skip_bad}. Check the file.")
         self.check.finish()
 
-    def with_results(self, step: Callable[[Block], Result]) -> Iterator[tuple[Block, Result]]:
+    def with_results[Result](self, step: Callable[[Block], Result]) -> Iterator[tuple[Block, Result]]:
         """Each block as `step` left it, and what that returned."""
         if self.jobs == 1:
             return self.map(lambda block: (block, step(block)))

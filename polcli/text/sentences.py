@@ -45,7 +45,7 @@ class SentenceSplitter:
         tails = [case(tail) for tail in language.tails for case in _CASES]
         loose = vocabulary.number([*splits, *tails]).tolist()
         self._tails, self._last_loose = frozenset(loose[len(splits) :]), len(vocabulary) - 1
-        self._last_closer = vocabulary.number(list(CLOSERS)).max()
+        self._last_closer = int(vocabulary.number(list(CLOSERS)).max())
         halves = vocabulary.number([half for pair in splits.values() for half in pair]).reshape(-1, 2).tolist()
         self._halves, self._hosts = {}, {}
         for number, (whole, (_, ending)), (first, second) in zip(loose, splits.items(), halves, strict=False):

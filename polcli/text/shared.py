@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polcli.arrays import Hashes, Ints, owners
+from polcli.arrays import Hashes, Ints, end_to_end, owners
 from polcli.hashing import combine, mix
 from polcli.text.batch import Batch
 from polcli.text.spelling import Kind
@@ -20,7 +20,7 @@ class Runs:
         self._batch = batch
         self._positions = np.flatnonzero(batch.kinds <= Kind.SYMBOL)
         self._words = batch.vocabulary.word_hashes[batch.tokens[self._positions]]
-        self._sums = np.append(np.uint64(0), np.cumsum(mix(combine(self._words[:-1], self._words[1:]))))
+        self._sums = end_to_end(0, np.cumsum(mix(combine(self._words[:-1], self._words[1:]))))
         self._texts = np.searchsorted(self._positions, batch.document_starts)
         self.documents = owners(np.diff(self._texts))
         self.sentences = np.unique(np.searchsorted(self._positions, batch.sentence_starts))  # their bounds
@@ -58,7 +58,7 @@ class SharedText(NamedTuple):
         runs = Runs(batch)
         firsts, lengths = [runs.sentences[:-1]], [np.diff(runs.sentences)]
         for length in np.unique(self.lengths).tolist():
-            anchored = np.append(runs.edges(length), runs.edges(length) - length)
+            anchored = end_to_end(runs.edges(length), runs.edges(length) - length)
             firsts.append(anchored[runs.fit(anchored, length)])
             lengths.append(np.full(len(firsts[-1]), length))
         all_firsts, all_lengths = np.concatenate(firsts), np.concatenate(lengths)

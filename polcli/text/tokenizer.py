@@ -6,7 +6,7 @@ from threading import local
 
 import numpy as np
 
-from polcli.arrays import Ints, spans
+from polcli.arrays import Ints, end_to_end, spans
 from polcli.hashing import MISSING, HashTable
 from polcli.text import positions
 from polcli.text.batch import Batch
@@ -96,15 +96,15 @@ class Tokenizers(local):
 def _scan(scanner: Scanner, vocabulary: Vocabulary, chunks: str) -> Pieces:
     chunks = respell_lines(chunks)
     starts, ends = scanner.cut(chunks)
-    is_attached = starts == np.append(-1, ends)[:-1]
-    bounds = np.append(0, np.searchsorted(starts, _line_ends(chunks).astype(np.int32)))
+    is_attached = starts == end_to_end(-1, ends)[:-1]
+    bounds = end_to_end(0, np.searchsorted(starts, _line_ends(chunks).astype(np.int32)))
     return Pieces(2 * vocabulary.number_spans(chunks, starts, ends) + is_attached, bounds)
 
 
 def _one_token_each(vocabulary: Vocabulary, chunks: str) -> Pieces:
     chunks = chunks.replace(HARD_BREAK.strip(), BREAK_MARK)
     ends = _line_ends(chunks)
-    return Pieces(2 * vocabulary.number_spans(chunks, np.append(0, ends[:-1] + 1), ends), np.arange(len(ends) + 1))
+    return Pieces(2 * vocabulary.number_spans(chunks, end_to_end(0, ends[:-1] + 1), ends), np.arange(len(ends) + 1))
 
 
 def _line_ends(lines: str) -> Ints:

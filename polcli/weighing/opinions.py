@@ -32,7 +32,7 @@ def opinions(rules: Floats, scores: Floats | None, constants: Constants) -> Opin
     if not agree(rules, scores):
         alone = np.zeros(len(scores))
         for side in (scores > 0, scores < 0):
-            alone[side] = _SUREST_ALONE * (_middle_ranks(np.abs(scores[side])) + 1) / max(side.sum(), 1)
+            alone[side] = _SUREST_ALONE * (_middle_ranks(np.abs(scores[side])) + 1) / (side.sum() or 1)
         return Opinions(np.sign(scores) * alone, False)
     # Its scale and its zero are unknown, so its nth record gets the log odds of the rules' nth.
     evidence = rules.copy()

@@ -59,7 +59,7 @@ def prior_log_odds(evidence: Floats) -> float:
     """Of the share of positives that this evidence implies, by expectation-maximisation."""
     prior = 0.0
     for _ in range(_SHARE_STEPS):
-        prior = log_odds_of((probability(evidence + prior).sum() + 1) / (len(evidence) + 2))
+        prior = log_odds_of((float(probability(evidence + prior).sum()) + 1) / (len(evidence) + 2))
     return prior
 
 

@@ -36,7 +36,7 @@ class Importer:
         encoding: str | None = None,
         delimiter: str | None = None,
         say: Say = lambda note: None,
-    ) -> "Importer":
+    ) -> Importer:
         return cls(Hints(tuple(text_fields or ()), encoding, delimiter, cache(say)))  # it says each thing once
 
     def read(self, paths: Sequence[Path] | None) -> Iterator[Lines]:

@@ -68,7 +68,7 @@ class Sheet:
     spool: Spool
 
     @classmethod
-    def of(cls, blocks: Iterable[Block], spool: Spool) -> "Sheet":
+    def of(cls, blocks: Iterable[Block], spool: Spool) -> Sheet:
         fields: Record = {}
         topic_columns, texts, sample = set[str](), set[tuple[str, ...]](), list[Record]()
         for block in blocks:

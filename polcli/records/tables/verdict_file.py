@@ -36,7 +36,7 @@ def read_rows(path: Path) -> list[Row]:
             for name in (VERDICT, CHANCE):
                 record[name] = record.pop(spelled_as_in(record, name) or name, None)
         places = (f"{block.source}:{line}" for line in block.lines)
-        rows += map(Row, places, block.records, read_verdicts(block), read_chances(block))
+        rows += map(Row, places, block.records, read_verdicts(block), read_chances(block), strict=True)
     return rows
 
 

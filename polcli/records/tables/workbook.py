@@ -83,7 +83,7 @@ def _is_like(sheet: _Sheet, best: _Sheet) -> bool:
 def _reading(source: str) -> Iterator[None]:
     try:
         yield
-    except (MemoryError, InputError):
+    except MemoryError, InputError:
         raise
     except BaseException as error:  # a panic in the library is no Exception
         if not isinstance(error, Exception) and type(error).__name__ != "PanicException":

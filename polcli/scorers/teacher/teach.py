@@ -22,14 +22,14 @@ if TYPE_CHECKING:
     from polcli.scorers.teacher.model import Teacher
 
 
-def load_teacher(settings: Teaching) -> "Teacher":
+def load_teacher(settings: Teaching) -> Teacher:
     from polcli.scorers.teacher.model import Teacher  # takes seconds, so a bad call is told first
 
     return Teacher(str(settings.teacher), settings.device, settings.labels)
 
 
 def teach(
-    blocks: Iterable[Block], source: TextSource, teacher: "Teacher", budget: int | None, say: Say
+    blocks: Iterable[Block], source: TextSource, teacher: Teacher, budget: int | None, say: Say
 ) -> Iterator[Block]:
     """Where the teacher reads every record it is also the scorer. Within a smaller budget, the scores stay."""
     lexicons = Lexicons()
@@ -51,7 +51,7 @@ def teach(
             yield block
 
 
-def _score_all(blocks: Iterable[Block], source: TextSource, lexicons: Lexicons, teacher: "Teacher") -> Iterator[Block]:
+def _score_all(blocks: Iterable[Block], source: TextSource, lexicons: Lexicons, teacher: Teacher) -> Iterator[Block]:
     for block in blocks:
         texts = _texts(block, source, lexicons)
         numbers = {text: number for number, text in enumerate(dict.fromkeys(texts))}
