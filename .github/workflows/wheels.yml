@@ -16,7 +16,7 @@ jobs:
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
-      - run: pipx run "cibuildwheel>=3.1" --output-dir wheels
+      - run: pipx run "cibuildwheel>=4.4" --output-dir wheels
       - uses: actions/upload-artifact@v4
         with:
           name: wheels-${{ matrix.os }}
