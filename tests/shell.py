@@ -12,6 +12,7 @@ DATA = ROOT / "tests" / "data"
 REVIEWS = ROOT / "examples" / "reviews.jsonl"
 BIN = Path(sys.executable).parent
 os.environ["XDG_CACHE_HOME"] = str(Path(sys.prefix, "cache"))  # not the user's own
+os.environ["HF_HUB_ETAG_TIMEOUT"] = "600"  # in seconds; a huge one overflows in the hub's client when it reconnects
 # The commands hide a library's notice of a coming change from users, but we should hear of it.
 ENVIRONMENT = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "PYTHONWARNINGS": "error::FutureWarning"}
 

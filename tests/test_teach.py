@@ -85,6 +85,14 @@ def test_budget_takes_distinct_texts_least_sure_first(budget, expected):
     assert least_sure(confidence, texts, budget).tolist() == expected
 
 
+@needs_extra
+def test_a_wrapped_fault_is_named_by_its_first_cause():
+    from polcli.scorers.teacher.loading import or_usage_error
+
+    with pytest.raises(UsageError, match=r"^failed \(timed out\)"), or_usage_error("failed", "Try again."):
+        raise OSError("Can't load the model") from TimeoutError("timed out")
+
+
 def test_without_the_extra(tmp_path):
     (tmp_path / "torch.py").write_text("raise ModuleNotFoundError(\"No module named 'torch'\")")
     result = run("pol-teach", [GOOD], env=ENVIRONMENT | {"PYTHONPATH": str(tmp_path)})

@@ -34,8 +34,11 @@ def or_usage_error(fault: str, remedy: str) -> Iterator[None]:
     except MemoryError:
         raise
     except Exception as error:
-        cause = str(error).strip().partition("\n")[0].partition(". ")[0].rstrip(".")[:200]
-        raise UsageError(f"{fault} ({cause or type(error).__name__}). {remedy}") from None
+        first: BaseException = error
+        while first.__cause__:  # transformers wraps every fault of a download in the same words
+            first = first.__cause__
+        cause = str(first).strip().partition("\n")[0].partition(". ")[0].rstrip(".")[:200]
+        raise UsageError(f"{fault} ({cause or type(first).__name__}). {remedy}") from None
 
 
 def find_device(name: str | None) -> torch.device:
@@ -67,7 +70,7 @@ def load_classifier(name: str, config: Any, device: torch.device) -> Any:
     os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
     config.transformers_weights = None  # it can name a pickle
     with or_usage_error(
-        f"{name}: can't load its weights", "Give --teacher a sequence classifier saved as safetensors."
+        f"{name}: can't load its weights", "Check the network, or give --teacher a sequence classifier in safetensors."
     ):
         model, found = transformers.AutoModelForSequenceClassification.from_pretrained(
             name,
